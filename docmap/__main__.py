@@ -1,0 +1,3 @@
+from docmap.cli import main
+
+main()

@@ -1,0 +1,1 @@
+"""The search index: its terms, its store, and keeping it fresh."""

@@ -1,0 +1,34 @@
+"""The real words that a file dwells on, for its card and for suggestions."""
+
+import re
+from collections import Counter
+from functools import cache
+
+from docmap.index.thesaurus import filler_words
+
+_KEPT = 24
+_SAMPLE = 1200  # characters of prose; with the headings, enough to tell what a file is about
+_HEADING_WEIGHT = 3
+_WORD = re.compile(r"[A-Za-z][A-Za-z0-9]+(?:[-_.][A-Za-z0-9]+)*")
+_CHINESE = re.compile("[一-鿿]{2,}")
+
+
+def key_terms(headings: str, prose: str) -> dict[str, int]:
+    """Words by prominence. How rare they are depends on the other files, and is weighed later."""
+    counts = Counter(_words(headings[:_SAMPLE]) * _HEADING_WEIGHT + _words(prose[:_SAMPLE]))
+    return dict(counts.most_common(_KEPT))
+
+
+def _words(text: str) -> list[str]:
+    words = [word.lower() if word.istitle() else word for word in _WORD.findall(text)]
+    if not text.isascii() and (runs := _CHINESE.findall(text)):
+        import rjieba  # slow to load, and an English repo never needs it
+
+        words += [word for word in rjieba.cut(" ".join(runs)) if len(word) > 1]
+    filler = _filler()
+    return [word for word in words if word not in filler]
+
+
+@cache
+def _filler() -> frozenset[str]:
+    return frozenset(filler_words())

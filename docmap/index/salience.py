@@ -1,0 +1,17 @@
+"""Which of a file's words set it apart from the others."""
+
+from math import log
+
+from docmap.index.records import Source
+from docmap.index.snapshot import Snapshot
+from docmap.index.terms import analyse, needle_and_terms
+
+
+def salient_words(source: Source, snapshot: Snapshot) -> list[str]:
+    """Its key terms, most distinctive first."""
+    scored: dict[str, tuple[float, str]] = {}
+    for word, prominence in source.key_terms.items():
+        for term in analyse(word).split()[:1]:  # an identifier's whole form comes first
+            frequency = snapshot.frequency(needle_and_terms(term)[1])
+            scored.setdefault(term, (-log(1 + prominence) * snapshot.rarity(frequency), word))
+    return [word for _, word in sorted(scored.values())]

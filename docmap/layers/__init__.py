@@ -1,0 +1,1 @@
+"""The three layers: the shell, cards, and sections."""

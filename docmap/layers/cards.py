@@ -1,0 +1,119 @@
+"""Layer 2: a file's card, and a folder's index."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from docmap.errors import DocmapError
+from docmap.index.salience import salient_words
+from docmap.index.snapshot import Snapshot
+from docmap.refs import command, section_ref
+from docmap.scan.records import Asset, Section
+from docmap.tokens import count_tokens, shorten
+
+_KEY_TERMS = 10
+_INDEX_SHARE = 0.03  # of an asset's size, for its line in an index
+_TITLE_TOKENS = 24
+
+
+class Card(NamedTuple):
+    path: str
+    title: str
+    kind: str  # "instructions", "rule", "skill" or "doc"
+    summary: str
+    aliases: Sequence[str]
+    key_terms: list[str]
+    tokens: int
+    sections: list[Section]
+
+
+class CardPage(NamedTuple):
+    path: str  # of a file or a folder; "" is the root
+    text: str
+    page: int
+    pages: int
+
+
+def card_of(path: str, snapshot: Snapshot) -> Card:
+    source = snapshot.source(path)
+    asset, key_terms = source.asset, salient_words(source, snapshot)[:_KEY_TERMS]
+    return Card(path, asset.title, asset.kind, asset.summary, asset.aliases, key_terms, asset.tokens, source.sections)
+
+
+def file_page(card: Card, budget: int, page: int) -> CardPage:
+    facts = {"": card.summary, "Aliases: ": ", ".join(card.aliases), "Key terms: ": ", ".join(card.key_terms)}
+    lines = [label + fact for label, fact in facts.items() if fact]
+    top = min((section.level for section in card.sections if section.level), default=1)
+    lines.append("Sections (tokens):")
+    for section in card.sections:
+        spelled = section.title.lower().replace(" ", "-") == section.anchor
+        title = "" if spelled or not section.title else " " + shorten(section.title, _TITLE_TOKENS)
+        indent = " " * max(0, section.level - top)
+        lines.append(f"{indent}{section_ref('', section.anchor, section.line)}{title} ({section.tokens})")
+    heading = f"{card.path}: {shorten(card.title, _TITLE_TOKENS)} ({card.kind}, {card.tokens} tokens)"
+    return _paged(card.path, heading, lines, "Read one: docmap read PATH#ANCHOR", budget, page)
+
+
+def folder_page(folder: str, assets: list[Asset], budget: int, page: int) -> CardPage:
+    """A line an asset; if that is too long, subfolders get a line each, the largest first."""
+    prefix = f"{folder}/" if folder else ""
+    under = defaultdict(list)
+    for asset in assets:
+        name, slash, _ = asset.path.removeprefix(prefix).partition("/")
+        under[name + slash if slash else ""].append(asset)
+    room = budget - 40 - count_tokens(folder)
+    listed = {name: _folded_line(name, group, prefix) if name else index_lines(group, prefix) for name, group in sorted(under.items())}
+    room -= sum(map(_size, listed.values()))
+    for name in sorted(filter(None, under), key=lambda name: (len(under[name]), name)):
+        if 4 * len(under[name]) > room + _size(listed[name]):  # it cannot fit, so don't write it
+            break
+        unfolded = index_lines(under[name], prefix)
+        if (extra := _size(unfolded) - _size(listed[name])) <= room:
+            listed[name], room = unfolded, room - extra
+    heading = f"{prefix or './'} {len(assets)} files, {sum(asset.tokens for asset in assets)} tokens"
+    lines = [line for name in sorted(listed) for line in listed[name]]
+    return _paged(folder, heading, lines, "Open a file or folder: docmap card PATH", budget, page)
+
+
+def index_lines(assets: Sequence[Asset], prefix: str = "") -> list[str]:
+    """Each asset's name and title, and as much of its summary as its size earns."""
+    lines, current = [], ""
+    for asset in sorted(assets, key=lambda asset: asset.path.rpartition("/")[::2]):
+        folder, _, name = asset.path.removeprefix(prefix).rpartition("/")
+        if folder != current:
+            lines.append(f"{prefix}{(current := folder)}/")
+        kind = "" if asset.kind == "doc" else f" [{asset.kind}]"
+        line = f"{' ' * bool(folder)}{name}{kind} {shorten(asset.title, _TITLE_TOKENS)}"
+        spare = int(asset.tokens * _INDEX_SHARE) - count_tokens(line)
+        lines.append(f"{line}: {shorten(asset.summary, spare)}" if asset.summary and spare >= 8 else line)
+    return lines
+
+
+def _folded_line(name: str, assets: list[Asset], prefix: str) -> list[str]:
+    inside = [asset.path.removeprefix(prefix + name).partition("/") for asset in assets]
+    topics = dict.fromkeys(first + slash if slash else first.partition(".")[0] for first, slash, _ in inside)
+    return [f"{prefix}{name} {len(assets)} files: {shorten(' '.join(topics)[:400], 30)}"]
+
+
+def _size(lines: list[str]) -> int:
+    return count_tokens("\n".join(lines)) + 1
+
+
+def _paged(path: str, heading: str, lines: list[str], hint: str, budget: int, page: int) -> CardPage:
+    def footer(number: int) -> str:
+        return f"More: {command('card', path or '.', '--page', str(number))}"
+
+    heading = shorten(heading, budget // 3)
+    room = max(10, budget - _size([heading]) - max(_size([hint]), _size([footer(1000)])))
+    pages: list[list[str]] = [[]]
+    used = 0
+    for line in lines if _size(lines) > room else []:
+        line = shorten(line, room - 2)
+        if (used := used + _size([line])) > room:
+            pages.append([])
+            used = _size([line])
+        pages[-1].append(line)
+    if not 1 <= page <= len(pages):
+        raise DocmapError(f"there is no page {page}. Ask for 1 to {len(pages)}.")
+    text = "\n".join([heading, *(pages[page - 1] or lines), footer(page + 1) if page < len(pages) else hint])
+    return CardPage(path, text, page, len(pages))

@@ -1,0 +1,1 @@
+"""From a question to a reply: words, clues, candidates, ranking, confidence, excerpts."""

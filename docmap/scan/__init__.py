@@ -1,0 +1,1 @@
+"""Files become assets, sections and passages. Nothing here knows of search."""

@@ -1,0 +1,84 @@
+"""The metadata block at the top of a file, which in real repos is often not valid YAML."""
+
+import contextlib
+import re
+from typing import NamedTuple
+
+from docmap.errors import DocmapError
+
+_MAX_LINES = 1000
+_KEY = re.compile(r"""["']?([^\s:：=#"'-][^:：="']*?)["']?\s*[:：=]\s*(.*)""")
+
+
+class FrontMatter(NamedTuple):
+    fields: dict[str, list[str]]  # a scalar is a list of one; anything nested is left out
+    length: int  # in lines
+
+    def text(self, *keys: str) -> str:
+        """The first of `keys` that is set, on one line."""
+        values = next(filter(any, (self.fields.get(key, []) for key in keys)), [])
+        return " ".join(", ".join(values).split())
+
+    def items(self, *keys: str) -> list[str]:
+        listed = ",".join(value for key in keys for value in self.fields.get(key, []))
+        return [item.strip() for item in re.split("[,，、\n]", listed) if item.strip()]
+
+
+def read_front_matter(lines: list[str]) -> FrontMatter:
+    start = next((number for number, line in enumerate(lines) if line.strip()), 0)
+    fence = lines[start].rstrip() if lines else ""
+    if fence in ("---", "+++"):
+        for end in range(start + 1, min(len(lines), _MAX_LINES)):
+            if lines[end].rstrip() in (fence, "..."):
+                block = lines[start + 1 : end]
+                if fence == "+++":
+                    return FrontMatter(_read_loosely(block), end + 1)
+                if _looks_like_yaml(block):
+                    return FrontMatter(_read_yaml(block), end + 1)
+                break
+    return FrontMatter({}, 0)
+
+
+def _looks_like_yaml(block: list[str]) -> bool:
+    """A file may also open with a horizontal rule, and have another further down."""
+    content = [line for line in block if line.strip()]
+    if content and not block[0].strip() and content[0].startswith("#"):
+        return False
+    first = next((line for line in content if not line.startswith("#")), None)
+    return bool(_KEY.fullmatch(first.strip())) if first else not content
+
+
+def _read_yaml(block: list[str]) -> dict[str, list[str]]:
+    from docmap.yamltree import parse_yaml
+
+    try:
+        nodes = parse_yaml("\n".join(block), "front matter").mapping()
+    except DocmapError:
+        return _read_loosely(block)
+    fields = {}
+    for key, node in nodes.items():
+        with contextlib.suppress(DocmapError):
+            fields[key.lower()] = node.texts()
+    return fields
+
+
+def _read_loosely(block: list[str]) -> dict[str, list[str]]:
+    """`key: value` or `key = value` lines, with lists and continued lines."""
+    fields: dict[str, list[str]] = {}
+    values: list[str] = []
+    for line in block:
+        if line.startswith("["):  # a TOML table: the top-level keys are over
+            break
+        if not line[:1].isspace() and (match := _KEY.fullmatch(line)):
+            value = match[2].strip()
+            is_list = value.startswith("[") and value.endswith("]")
+            values = value[1:-1].split(",") if is_list else [value.lstrip("|>-[")]
+            fields[match[1].lower()] = values
+        elif line.lstrip().startswith("- "):
+            values.append(line.lstrip()[2:])
+        elif values and line[:1].isspace():
+            values[-1] += " " + line.strip()
+    return {
+        key: [value.strip().strip("\"'") for value in values if value.strip()]
+        for key, values in fields.items()
+    }
