@@ -29,6 +29,7 @@ class Config(NamedTuple):
     exclude: Sequence[str] = ()
     shell: str | None = "AGENTS.md"
     budgets: Budgets = Budgets()
+    agents: Sequence[str] = ()  # whose floor is checked; all, if none is named
     synonyms: Sequence[Sequence[str]] = ()
     prices: Mapping[str, Mapping[str, float]] = {}  # by model, per million tokens
     currency: str = "USD"
@@ -63,6 +64,7 @@ def load_config(root: str) -> Config:
         "exclude": _globs,
         "shell": _shell,
         "budgets": _budgets,
+        "agents": Node.texts,
         "synonyms": _synonyms,
         "prices": _prices,
         "currency": Node.text,

@@ -1,5 +1,7 @@
 """A token estimate that holds for Chinese, English and code, without loading a tokenizer."""
 
+from operator import mul
+
 # Each UTF-8 byte stands for its class, so that counting never leaves C:
 # (a)lower, (A)upper, (0)digit, (.)punctuation, (C)JK lead byte, (o)ther lead byte, (-)trail byte.
 _CLASSES = bytes(
@@ -17,19 +19,34 @@ _CLASSES = bytes(
     for byte in range(256)
 )  # fmt: skip
 
-# Fitted to DeepSeek's tokenizer by least squares; see benchmarks/fit_tokens.py.
-TOKENS_PER_PATTERN = {
-    b"C": 0.62, b"o": 1.0, b"a": 0.1, b"A": 0.5, b"0": 0.5, b".": 0.6, b"\n": 0.5, b" a": 0.5,
-}  # fmt: skip
+# Fitted to DeepSeek's tokenizer by benchmarks/fit_tokens.py, in the order of `features`.
+TOKENS_PER_FEATURE = (0.57, 0.34, 1.44, 0.73, 0.06, 0.23, 0.9, 1.53, 0.79, 0.16, 0.12, 0.25)
+_LETTERS, _DIGITS, _PUNCTUATION = (
+    bytes(ord("x" if byte in members else " ") for byte in range(256)) for members in (b"aA", b"0", b".")
+)
 
 
-def byte_classes(text: str) -> bytes:
-    return text.encode(errors="replace").translate(_CLASSES)
+def features(text: str) -> tuple[int, ...]:
+    classes = b" " + text.encode(errors="replace").translate(_CLASSES)
+    count = classes.count
+    return (
+        count(b"C"),
+        0 if text.isascii() else text.encode("gb2312", "replace").count(b"?") - text.count("?"),  # rare characters
+        count(b"o"),
+        classes.translate(_LETTERS).count(b" x"),  # words
+        count(b"a"),
+        count(b"A"),
+        count(b"aA"),
+        classes.translate(_DIGITS).count(b" x"),
+        classes.translate(_PUNCTUATION).count(b" x"),
+        count(b"."),
+        count(b"0"),
+        count(b"\n"),
+    )
 
 
 def count_tokens(text: str) -> int:
-    count = byte_classes(text).count
-    return round(sum([count(pattern) * tokens for pattern, tokens in TOKENS_PER_PATTERN.items()]))
+    return round(sum(map(mul, features(text), TOKENS_PER_FEATURE)))
 
 
 def clip(text: str, budget: int) -> str:

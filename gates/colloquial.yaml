@@ -1,6 +1,6 @@
-# Model-written and model-labelled. Spoken, symptom-first questions over samples/clinic,
+# Model-written and model-labelled. Spoken, symptom-first questions over samples/,
 # worded as by a colleague who has not read the docs: 45 answered (30 Chinese, 15 English)
-# and 8 absent. The same model wrote the docs. Paths are relative to samples/clinic.
+# and 8 absent. The same model wrote the docs. Paths are relative to samples/.
 queries:
   # Chinese question, Chinese doc
   - {query: "打出来是歪的", expect: "docs/print.md#纸张设置"}

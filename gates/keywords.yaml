@@ -1,5 +1,5 @@
 # Model-written and model-labelled. Keyword queries of the kind a coding agent sends,
-# over samples/clinic: 20 answered and 4 absent. Paths are relative to samples/clinic.
+# over samples/: 20 answered and 4 absent. Paths are relative to samples/.
 queries:
   - {query: "offset_x_mm", expect: "docs/print.md#纸张设置"}
   - {query: "配置 热加载 重启", expect: "docs/config.md#热加载"}

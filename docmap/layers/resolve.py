@@ -28,6 +28,7 @@ class NotFoundError(DocmapError):
 
     def __init__(self, cause: str, nearest: list[str], otherwise: str) -> None:
         super().__init__(f"{cause}. " + (f"Nearest: {', '.join(nearest)}" if nearest else otherwise))
+        self.cause = cause
         self.nearest = nearest
 
 

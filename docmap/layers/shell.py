@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from docmap.scan.kinds import is_sidelined, without_language
+from docmap.scan.kinds import is_personal, is_sidelined, without_language
 from docmap.scan.markers import END, START
 from docmap.scan.records import Asset
 
@@ -34,9 +34,14 @@ class _Topic(NamedTuple):
 
 
 def is_listed(asset: Asset, own_file: str) -> bool:
-    """Personal files differ between machines, and the root's instructions are loaded anyway."""
+    """The root's instruction files need no mention: they are loaded anyway."""
     always_on = asset.kind == "instructions" and "/" not in asset.path
-    return not (asset.path == own_file or always_on or asset.path.lower().endswith(".local.md"))
+    return not (asset.path == own_file or always_on or is_personal(asset.path))
+
+
+def holds_shell(text: str) -> bool:
+    """Whether `text` holds a shell. Its markers won't tell, since one agent strips comments."""
+    return any(opening.partition("\n")[0] in text for opening in (_ENGLISH, _CHINESE))
 
 
 def shell_block(assets: list[Asset], budget: int) -> str:

@@ -19,11 +19,19 @@ def shell_path(root: str, configured: str) -> str:
     return path
 
 
+def current_block(text: str) -> tuple[int, str]:
+    """The line where a file's block starts, and the block; which is empty if it has none."""
+    lines, span, top = _layout(text)
+    if span is None:
+        return top + 1, ""
+    return span.start + 1, unix_newlines("".join(lines[span.start : span.stop])).strip()
+
+
 def with_block(file: Decoded, block: str) -> str:
     lines, span, top = _layout(file.text)
     if span is not None:
         old = "".join(lines[span.start : span.stop])
-        if unix_newlines(old).strip() == block:
+        if unix_newlines(old).strip() == block:  # whatever its line ends
             return file.text
         ending = old[len(old.rstrip("\r\n")) :]
         return "".join([*lines[: span.start], block.replace("\n", file.newline), ending, *lines[span.stop :]])

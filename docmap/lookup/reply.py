@@ -17,6 +17,7 @@ from docmap.tokens import count_tokens, shorten
 WEAK = "docmap: weak match"
 NO_MATCH = "docmap: no match"
 _TOKENS_PER_HIT = 80
+_FILL = 0.9  # of the budget, since the estimate of a dense reply can be a fifth too low
 _DEEP = 700  # tokens into a section, past which a reference to its heading is no help
 _TRAIL_TOKENS = 16
 _LACKING_SHOWN = 4
@@ -62,6 +63,7 @@ def compose(search: Search, confidence: Confidence, budget: int, snapshot: Snaps
     def render() -> str:
         return opening + _render(drafts, len(search.sections) - len(drafts))
 
+    budget = int(budget * _FILL)
     while len(drafts) > 1 and count_tokens(render()) > budget * 0.8:
         drafts.pop()
     fill([draft.excerpt for draft in drafts], budget - count_tokens(render()))

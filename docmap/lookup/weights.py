@@ -9,9 +9,9 @@ BM25 = {'head': 2.81, 'trail': 2.47, 'k1': 1.69, 'b': 0.76}
 SIGNAL = {'passage': 3.51, 'statement': 0.75, 'file': 0.37, 'heading covered': 0.62, 'opens file': -0.83, 'deep in section': -0.9, 'links to section': 0.58, 'links to file': 0.07, 'section': 0.24, 'sections in file': -0.24, 'list of links': -1.5, 'length': 0.02, 'sidelined': -1.5}
 
 # A statement's log-odds of holding the answer, within its section.
-STATEMENT = {"match": 2, "new match": 1, "match before": 0.5, "match after": 0.3, "opens section": 1, "opens block": 0, "place": -0.3, "code": -1, "row": 0, "leads in": 0, "length": 0.7, "passage": 1}
+STATEMENT = {'match': 1.89, 'new match': 3.28, 'match before': 0.77, 'match after': 0.19, 'opens section': -0.14, 'opens block': 0.1, 'place': -0.41, 'code': -0.94, 'row': 0.06, 'leads in': -0.08, 'length': 0.09, 'passage': 0.59}
 
 # The log-odds that a reply is right, without terms and with them.
-TRUST = {"bias": 1}
+TRUST = {'bias': -4.69, 'size of docs': -0.3, 'weight found': 1.29, 'best score': 0.66, 'chance of first': -0.02, 'lead over tenth': 0.02, 'heading covered': 0.89, 'across languages': 0.49, 'query: weight': -1.42, 'query: share met': 0.4, 'query: share unknown': -0.73, 'query: share reworded': -0.26, 'query: unknown names': -1.57, 'query: unknown technical words': -0.91, 'query: missed name': -1.31, 'query: missed technical word': -1.08, 'query: first word unknown': -0.69}
 
-TRUST_WITH_TERMS = {"bias": 1}
+TRUST_WITH_TERMS = {'bias': -10.87, 'size of docs': -0.21, 'weight found': 1.73, 'best score': 0.65, 'chance of first': -0.87, 'lead over tenth': 0.08, 'heading covered': 1.15, 'across languages': -1.57, 'query: weight': -0.03, 'query: share met': -0.25, 'query: share unknown': -0.34, 'query: share reworded': -0.4, 'query: unknown names': -0.24, 'query: unknown technical words': 0.57, 'query: missed name': -0.26, 'query: missed technical word': 0.3, 'query: first word unknown': -0.15, 'terms: weight': -2.74, 'terms: share met': 1.24, 'terms: share unknown': -0.42, 'terms: share reworded': -2.61, 'terms: unknown names': -1.09, 'terms: unknown technical words': -0.54, 'terms: missed name': -0.83, 'terms: missed technical word': -0.82, 'terms: first word unknown': -0.96}

@@ -34,6 +34,11 @@ def kind_of(path: str) -> str:
     return "doc"
 
 
+def is_personal(path: str) -> bool:
+    """Such a file differs between machines, and is nobody else's business."""
+    return path.lower().endswith(".local.md")
+
+
 def is_sidelined(path: str) -> bool:
     """Whether it lies among archives, test data or other projects' files."""
     return not _SIDE_FOLDERS.isdisjoint(path.lower().split("/")[:-1])

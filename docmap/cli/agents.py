@@ -1,0 +1,103 @@
+"""`init`, `mcp` and `floor`."""
+
+import os
+import shutil
+from typing import Any
+
+import click
+
+from docmap.cli.console import json_option, open_docs, say, say_json, warn
+from docmap.hosts.floor import Floor, advice, audit
+from docmap.hosts.table import HOSTS
+from docmap.tables import table
+from docmap.tokens import count_tokens
+
+_agent_option = click.option(
+    "--agent", "agents", multiple=True, metavar="NAME", help=f"One of: {', '.join(host.key for host in HOSTS)}. Repeatable."
+)
+
+
+@click.command()
+@_agent_option
+@click.option("--hook", is_flag=True, help="Also run `docmap build` whenever the agent finishes.")
+@click.option("--dry-run", is_flag=True, help="Show what would change, and change nothing.")
+@click.option("--remove", is_flag=True, help="Take out what init added.")
+@json_option
+def init(agents: tuple[str, ...], hook: bool, dry_run: bool, remove: bool, as_json: bool) -> None:
+    """Wire docmap into the repo's agents, and write a starter query set.
+
+    Without --agent, it goes by the agents' files in the repo. Nothing outside the repo changes.
+    """
+    from docmap.hosts.wiring import unwire, wire
+
+    docs = open_docs()
+    wiring = unwire(docs, agents, dry_run) if remove else wire(docs, agents, hook, dry_run)
+    if not (remove or shutil.which("docmap")):
+        warn("`docmap` is not on PATH, where the agents will look for it. Install it as a tool; see the README.")
+    if as_json:
+        return say_json(wiring)
+    rows = [[change.outcome, change.file, change.what] for change in wiring.changes]
+    heading = [f"agents: {', '.join(wiring.agents)}"] * bool(wiring.agents) + ["dry run: nothing was written"] * dry_run
+    by_hand = [
+        f"{c.file} was left alone: {c.reason.rstrip('.')}." + ("" if remove else f" Add this by hand:\n\n{c.snippet}")
+        for c in wiring.changes
+        if c.reason
+    ]
+    parts = ["\n".join([*heading, table(rows, left=(0, 1, 2))]), *by_hand, *wiring.notes]
+    return say("\n\n".join(part.strip("\n") for part in parts if part))
+
+
+@click.command()
+@click.option("--http", is_flag=True, help="Serve over HTTP at /mcp, and not over stdio.")
+@click.option("--host", default="127.0.0.1", metavar="ADDRESS", show_default=True, help="Beyond loopback, set DOCMAP_TOKEN to a bearer token.")
+@click.option("--port", type=click.IntRange(0, 65535), default=8765, metavar="PORT", show_default=True, help="0 takes any free one.")
+def mcp(http: bool, host: str, port: int) -> None:
+    """Serve lookup, read and card to an agent over MCP."""
+    from docmap.server import http as over_http
+    from docmap.server.tools import serve_stdio
+
+    docs = open_docs()
+    if not http:
+        return serve_stdio(docs)
+    app = over_http.make_app(docs, host, os.environ.get(over_http.TOKEN_VARIABLE))
+    listener = over_http.listen(host, port)
+    warn(f"serving {docs.root} at http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}/mcp")
+    return over_http.serve(app, listener)
+
+
+@click.command()
+@_agent_option
+@json_option
+def floor(agents: tuple[str, ...], as_json: bool) -> None:
+    """Show the text that each agent pays for on every turn, and how to cut it."""
+    docs = open_docs()
+    reports = [_floor_report(one, docs.config.shell) for one in audit(docs, agents, with_home=True)]
+    say_json({"agents": reports}) if as_json else say("\n\n".join(map(_floor_text, reports)))
+
+
+def _sizes(text: str) -> dict[str, int]:
+    return {"characters": len(text), "bytes": len(text.encode()), "tokens": count_tokens(text)}
+
+
+def _floor_report(floor: Floor, shell_file: str | None) -> dict[str, Any]:
+    return {
+        "agent": floor.host.key,
+        "name": floor.host.name,
+        **_sizes("".join(piece.text for piece in floor.pieces)),
+        "budget": floor.budget,
+        "byte_limit": floor.host.byte_limit,
+        "files": [{"path": p.path, "role": p.role, **_sizes(p.text), "verified": p.verified} for p in floor.pieces],
+        "advice": list(advice(floor, shell_file)),
+    }
+
+
+def _floor_text(report: dict[str, Any]) -> str:
+    units = ("characters", "bytes", "tokens")
+    rows = [["", "", *units]]
+    for file in [*report["files"], report | {"path": "total", "role": "", "verified": True}]:
+        role = file["role"] + ("" if file["verified"] else " (unverified)")
+        rows.append([f"  {file['path']}", role, *(f"{file[unit]:,}" for unit in units)])
+    state = "OVER" if report["characters"] > report["budget"] else "within"
+    limit = f"; its own cut-off is {report['byte_limit']:,} bytes" if report["byte_limit"] else ""
+    heading = f"{report['name']}: {state} the budget of {report['budget']:,} characters{limit}"
+    return "\n".join([heading, table(rows, left=(0, 1)), *(f"  - {line}" for line in report["advice"])])
