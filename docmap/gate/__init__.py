@@ -1,0 +1,1 @@
+"""Holding the map to figures: query sets for `gate`, and the checks of `check`."""

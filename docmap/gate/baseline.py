@@ -1,0 +1,69 @@
+"""What each query of a set found when it was last accepted."""
+
+import json
+import os
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from docmap.errors import DocmapError
+from docmap.textfile import read_text, write_atomically
+
+BASELINE_SUFFIX = ".baseline.json"
+_VERSION = 1
+_STATUSES = ("ok", "weak", "none")  # from best to worst
+
+
+class Result(NamedTuple):
+    query: str
+    terms: str
+    expect: Sequence[str]
+    absent: bool
+    status: str
+    rank: int | None  # of the first expected hit, from 1
+    first: str | None  # the best hit
+
+    @property
+    def key(self) -> tuple[str, str, bool]:
+        return self.query, self.terms, self.absent
+
+    def is_worse_than(self, before: "Result") -> bool:
+        if self.absent:
+            return self.status == "ok" != before.status
+        if self.expect and before.rank:
+            if not self.rank or self.rank > before.rank:
+                return True
+        elif self.expect:  # a miss has nothing to lose, and admitting it is no loss
+            return False
+        return _STATUSES.index(self.status) > _STATUSES.index(before.status)
+
+    def __str__(self) -> str:
+        place = f"expected hit at rank {self.rank}" if self.rank else "expected hit missing"
+        return ", ".join([self.status, *[place] * bool(self.expect), f"first {self.first or 'nothing'}"])
+
+
+def baseline_path(set_file: str) -> str:
+    return set_file + BASELINE_SUFFIX
+
+
+def save_baseline(set_file: str, results: list[Result]) -> None:
+    """A query a line, so that a diff shows which ones moved."""
+    rows = ",\n".join(json.dumps(result._asdict(), ensure_ascii=False) for result in results)
+    if os.path.islink(path := baseline_path(set_file)):
+        raise DocmapError(f"{path} is a symlink. Remove it, and a file will be written there.")
+    write_atomically(path, f'{{"version": {_VERSION}, "queries": [\n{rows}\n]}}\n'.encode())
+
+
+def load_baseline(set_file: str) -> dict[tuple[str, str, bool], Result]:
+    if not os.path.exists(path := baseline_path(set_file)):
+        return {}
+    try:
+        stored = json.loads(read_text(path, path))
+        if stored["version"] != _VERSION:
+            raise DocmapError(f"{path} has format version {stored['version']}. Upgrade docmap to read it.")
+        results = [Result(**row) for row in stored["queries"]]
+        if any(r.status not in _STATUSES or not isinstance(r.rank, int | None) for r in results):
+            raise ValueError
+        return {result.key: result for result in results}
+    except (ValueError, TypeError, KeyError, RecursionError) as error:
+        line = getattr(error, "lineno", 1)
+        raise DocmapError(f"{path}:{line}: not a valid baseline. Write it again with --update-baseline.") from error

@@ -1,0 +1,38 @@
+"""Failures, and how GitHub Actions is told of them."""
+
+import os
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+_SUMMARY_CHARACTERS = 200_000  # GitHub drops a summary over 1 MiB
+
+
+class Failure(NamedTuple):
+    file: str
+    line: int
+    kind: str
+    message: str
+
+    def __str__(self) -> str:
+        return " ".join(f"{self.file}:{self.line}: {self.message}".splitlines())
+
+
+def annotations(failures: list[Failure]) -> Iterator[str]:
+    workspace = os.path.realpath(os.environ.get("GITHUB_WORKSPACE", "."))
+    for failure in failures:
+        file = os.path.relpath(os.path.realpath(failure.file), workspace).replace(os.sep, "/")
+        place = f"file={_escaped(file, ':,')},line={failure.line},title=docmap {failure.kind}"
+        yield f"::error {place}::{_escaped(failure.message)}"
+
+
+def append_step_summary(title: str, passed: bool, text: str) -> None:
+    if path := os.environ.get("GITHUB_STEP_SUMMARY"):
+        # In a fence that no query can close, nothing is Markdown or HTML.
+        fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
+        with open(path, "a", encoding="utf-8") as summary:
+            summary.write(f"### {title}: {'passed' if passed else 'failed'}\n\n{fence}\n{text[:_SUMMARY_CHARACTERS]}\n{fence}\n")
+
+
+def _escaped(text: str, also: str = "") -> str:
+    return re.sub(f"[%\r\n{also}]", lambda special: f"%{ord(special[0]):02X}", text)
