@@ -1,0 +1,1 @@
+"""The map for those who publish docs, or call a model themselves."""

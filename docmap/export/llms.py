@@ -1,0 +1,39 @@
+"""llms.txt, as llmstxt.org lays it out."""
+
+import os
+import re
+from collections import defaultdict
+from urllib.parse import quote
+
+from docmap.api import DocMap
+from docmap.index.snapshot import Snapshot
+from docmap.scan.kinds import is_personal, is_sidelined
+from docmap.scan.records import Asset
+
+_OPTIONAL = "Optional"
+
+
+def llms_txt(docs: DocMap, paths: tuple[str, ...] = (), base_url: str = "") -> str:
+    def job(snapshot: Snapshot) -> list[Asset]:
+        return [snapshot.catalog[path].asset for path in docs.select(paths, snapshot) if not is_personal(path)]
+
+    assets = docs.store.use(job)
+    front = next((asset for asset in assets if asset.path.lower() in ("readme.md", "index.md")), None)
+    parts = [f"# {_text(front.title if front else os.path.basename(docs.root))}"]
+    if front and front.summary:
+        parts.append(f"> {_text(front.summary)}")
+    groups = defaultdict(list)
+    for asset in assets:
+        folder = "/".join(asset.path.split("/")[:-1][:2])
+        is_extra = asset.kind != "doc" or is_sidelined(asset.path)
+        url = (base_url.rstrip("/") + "/" if base_url else "") + quote(asset.path)
+        note = f": {_text(asset.summary)}" if asset.summary else ""
+        groups[_OPTIONAL if is_extra else f"{folder}/" if folder else "Docs"].append(f"- [{_text(asset.title)}]({url}){note}")
+    for name in sorted(groups, key=lambda name: (name == _OPTIONAL, name != "Docs", name)):
+        parts.append(f"## {_text(name)}\n\n" + "\n".join(groups[name]))
+    return "\n\n".join(parts) + "\n"
+
+
+def _text(text: str) -> str:
+    """Kept from turning into a link, a tag or a heading. Parsers of this format know no escapes."""
+    return re.sub("^#+", "", text).translate(str.maketrans("[]<>", "()‹›"))

@@ -1,0 +1,98 @@
+"""The floor: what each agent pays on every turn, and what to do about it."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from docmap.api import DocMap
+from docmap.hosts.loading import Piece, always_on
+from docmap.hosts.table import HOSTS, Host, hosts_named
+from docmap.layers.shell import holds_shell
+from docmap.refs import section_ref
+from docmap.scan.asset import scan_file
+from docmap.scan.markers import END, START
+from docmap.tokens import count_tokens
+
+STEPS = 100
+_MOVABLE_TOKENS = 150  # a smaller section costs less than looking it up
+_SUGGESTIONS = 3
+_REPEATED_CHARACTERS = 200
+_DISTINCTIVE_LINE = 30
+
+
+class Floor(NamedTuple):
+    host: Host
+    pieces: list[Piece]
+    budget: int
+
+    @property
+    def characters(self) -> int:
+        return sum(len(piece.text) for piece in self.pieces)
+
+    @property
+    def checked_characters(self) -> int:
+        """Those that a check may hold against the repo."""
+        return sum(len(piece.text + piece.cut) for piece in self.pieces if piece.verified and piece.in_repo)
+
+
+def audit(docs: DocMap, agents: Sequence[str] = (), with_home: bool = False) -> list[Floor]:
+    config = docs.config
+    hosts = hosts_named(agents or config.agents) or HOSTS
+    return [Floor(host, always_on(host, docs.root, with_home), config.budgets.floor) for host in hosts]
+
+
+def verdict(floors: list[Floor]) -> str:
+    worst = max(floors, key=lambda floor: floor.checked_characters)
+    state = "; over budget, see `docmap floor`" if worst.checked_characters > worst.budget else ""
+    return f"{worst.checked_characters:,} of {worst.budget:,} characters on every turn ({worst.host.name}){state}"
+
+
+def overruns(floors: list[Floor]) -> Iterator[tuple[str, str]]:
+    """The largest file of the agents that are over budget, and what to tell the user."""
+    by_file = defaultdict(list)
+    for floor in floors:
+        if floor.checked_characters > floor.budget:
+            largest = max(floor.pieces, key=lambda piece: piece.verified * len(piece.text + piece.cut))
+            by_file[largest.path].append(f"{floor.host.name} {floor.checked_characters:,}")
+    for path, sizes in by_file.items():
+        yield path, f"always-on text is over the budget of {floors[0].budget:,} characters ({', '.join(sizes)}). See `docmap floor`."
+
+
+def sees_shell(pieces: list[Piece]) -> bool:
+    return any(holds_shell(piece.text + piece.cut) for piece in pieces)
+
+
+def advice(floor: Floor, shell_file: str | None) -> Iterator[str]:
+    host, pieces = floor.host, floor.pieces
+    if shell_file and not sees_shell(pieces):
+        fix = f"docmap init --agent {host.key}" if host.import_into else "docmap build"
+        yield f"never sees the shell. Run `{fix}`, and check that it loads {shell_file}."
+    for piece in pieces:
+        if piece.cut:
+            lost = ", the shell with it" if END in piece.cut and START in piece.text + piece.cut else ""
+            yield f"cuts off the last {len(piece.cut.encode()):,} bytes of {piece.path}{lost}: its limit is {host.byte_limit:,} bytes."
+    yield from _repeats(pieces)
+    for tokens, ref in sorted(_movable(pieces), reverse=True)[:_SUGGESTIONS]:
+        yield f"move {ref} ({tokens:,} tokens) to a doc, to load on demand: saves {tokens * STEPS:,} tokens over {STEPS} steps."
+
+
+def _repeats(pieces: list[Piece]) -> Iterator[str]:
+    first_seen: dict[str, int] = {}
+    repeated: dict[tuple[int, int], int] = defaultdict(int)
+    for number, piece in enumerate(pieces):
+        for line in map(str.strip, piece.text.split("\n")):
+            if len(line.encode()) >= _DISTINCTIVE_LINE and first_seen.setdefault(line, number) != number:
+                repeated[first_seen[line], number] += len(line)
+    for (first, second), characters in repeated.items():
+        if characters >= min(_REPEATED_CHARACTERS, len(pieces[second].text) / 2):
+            yield f"loads {characters:,} characters twice, in {pieces[first].path} and {pieces[second].path}. Keep one copy."
+
+
+def _movable(pieces: list[Piece]) -> Iterator[tuple[int, str]]:
+    for piece in pieces:
+        if piece.role in ("instructions", "import", "rule"):
+            file = scan_file(piece.path, piece.text)
+            for section, passages in zip(file.sections, file.passages, strict=True):
+                text = "\n".join(passage.text for passage in passages)
+                if section.tokens >= _MOVABLE_TOKENS and not holds_shell(text):
+                    yield count_tokens(text), section_ref(piece.path, section.anchor, section.line)

@@ -1,0 +1,169 @@
+"""Working out which text one agent sends with every request."""
+
+import contextlib
+import glob
+import os
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from docmap.errors import DocmapError
+from docmap.hosts import jsonc
+from docmap.hosts.table import Host, Load, agent_home
+from docmap.scan.document import parse_document
+from docmap.scan.frontmatter import FrontMatter, read_front_matter
+from docmap.scan.shapes import CODE, FENCE
+from docmap.textfile import read_text, resolve_inside
+
+_IMPORT = re.compile(r"`[^`]*`|(?<!\S)@((?:\\ |[^\s`])+)")
+_BLOCK_COMMENT = re.compile(r"(?ms)^(```|~~~).*?^\1|^ {0,3}<!--.*?-->[ \t]*\n?")
+
+
+class Piece(NamedTuple):
+    path: str  # from the root; absolute if it lies outside
+    role: str  # "instructions", "import", "rule", "rule description" or "skill"
+    text: str  # as sent
+    verified: bool
+    cut: str = ""  # what the agent's limit takes off its end
+
+    @property
+    def in_repo(self) -> bool:
+        return not os.path.isabs(self.path)
+
+
+def always_on(host: Host, root: str, with_home: bool) -> list[Piece]:
+    loader = _Loader(host, root, with_home)
+    for load in _renamed(host, root):
+        if not any(loader.matches(hider) for hider in load.unless):
+            for file in loader.matches(load.glob):
+                loader.add_file(file, load)
+    return _within_limit(host, loader.pieces) + list(loader.skills())
+
+
+def import_file(host: Host, root: str) -> str:
+    """The file in the root whose imports this agent follows."""
+    return next(iter(_configured_names(host, root)), host.import_into)
+
+
+def _configured_names(host: Host, root: str) -> list[str]:
+    with contextlib.suppress(DocmapError, ValueError, LookupError, TypeError):
+        file, *keys = host.names_setting
+        value = jsonc.loads(read_text(os.path.join(root, file), file))
+        for key in keys:
+            value = value[key]
+        return [value] if isinstance(value, str) else list(map(str, value))
+    return []
+
+
+def _renamed(host: Host, root: str) -> list[Load]:
+    names = [glob.escape(name) for name in _configured_names(host, root)]
+    return [
+        load._replace(glob=name)
+        for load in host.loads
+        for name in (names if names and load.glob == host.import_into else [load.glob])
+    ]
+
+
+class _Loader:
+    def __init__(self, host: Host, root: str, with_home: bool) -> None:
+        self._host = host
+        self._root = root
+        self._with_home = with_home
+        self.pieces: list[Piece] = []
+
+    def matches(self, pattern: str) -> list[str]:
+        folder = self._root
+        if pattern[0] in "$~":
+            if not self._with_home:
+                return []
+            folder, pattern = agent_home(self._host) if pattern[0] == "$" else os.path.expanduser("~"), pattern[2:]
+        found = [os.path.join(folder, name) for name in sorted(glob.glob(pattern, root_dir=folder, recursive=True))]
+        return [file for file in found if os.path.isfile(file)]
+
+    def add_file(self, file: str, load: Load, hops: int = 0) -> None:
+        path, text = self._read(file)
+        if not text.strip() or len(text.encode()) > (self._host.largest_file or float("inf")):
+            return
+        if self._host.merges_equal_files and any(piece.text.strip() == text.strip() for piece in self.pieces):
+            return
+        if load.imports and any(self._is_same(piece, file) for piece in self.pieces):
+            return
+        role = "import" if hops else "instructions" if load.when == "always" else "rule"
+        if role == "rule":
+            front = _front_matter(text)
+            if not _applies(load, front):
+                if load.when == "alwaysApply" and front.text("description") and not front.text("globs"):
+                    self.pieces.append(Piece(path, "rule description", front.text("description"), load.verified))
+                return
+            text = "\n".join(text.split("\n")[front.length :])
+        if self._host.strips_comments:
+            text = _BLOCK_COMMENT.sub(lambda match: match[0] if match[1] else "", text)
+        self.pieces.append(Piece(path, role, text, load.verified))
+        for target in _imports(text) if hops < load.imports else ():
+            # Cursor's rules name files from the root; the others, from the importing file.
+            for folder in (os.path.dirname(file), self._root)[: 1 + (role == "rule")]:
+                self.add_file(os.path.join(folder, os.path.expanduser(target)), load, hops + 1)
+
+    def skills(self) -> Iterator[Piece]:
+        seen = set()
+        for load in self._host.skills:
+            for file in self.matches(load.glob):
+                path, text = self._read(file)
+                front = _front_matter(text)
+                name = front.text("name") or os.path.basename(os.path.dirname(file))
+                description = f"{front.text('description')} {front.text('when_to_use')}".strip()
+                complete = front.text("name") and description
+                if not text or name in seen or (self._host.skills_need_metadata and not complete):
+                    continue
+                seen.add(name)
+                if front.text("disable-model-invocation").lower() != "true":
+                    line = f"{name}: {description[: self._host.description_limit] or path}"
+                    yield Piece(path, "skill", line, load.verified)
+
+    def _read(self, file: str) -> tuple[str, str]:
+        """The name to show, and the text; which is empty if it is out of bounds or unreadable."""
+        inside = resolve_inside(self._root, file) is not None
+        path = os.path.relpath(file, self._root).replace(os.sep, "/") if inside else os.path.normpath(file)
+        with contextlib.suppress(DocmapError):
+            return path, read_text(file, path) if inside or self._with_home else ""
+        return path, ""
+
+    def _is_same(self, piece: Piece, file: str) -> bool:
+        return os.path.samefile(os.path.join(self._root, piece.path), file)
+
+
+def _applies(load: Load, front: FrontMatter) -> bool:
+    if load.when == "no paths":
+        return not front.text("paths")
+    if load.when == "alwaysApply":
+        return front.text("alwaysapply").lower() == "true"
+    return not {"**", "**/*"}.isdisjoint(front.items("applyto"))
+
+
+def _front_matter(text: str) -> FrontMatter:
+    return read_front_matter(text.split("\n", 200))
+
+
+def _imports(text: str) -> Iterator[str]:
+    if re.search(r"(?<!\S)@", text):
+        document = parse_document(text)
+        for line, shape in zip(document.lines, document.shape, strict=True):
+            if shape not in (CODE, FENCE):
+                yield from (target.replace("\\ ", " ") for target in _IMPORT.findall(line) if target)
+
+
+def _within_limit(host: Host, pieces: list[Piece]) -> list[Piece]:
+    if host.byte_limit is None:
+        return pieces
+    kept, room = [], host.byte_limit
+    for number, piece in enumerate(pieces):
+        data = piece.text.encode()
+        if host.overflow == "drops the first files":
+            is_dropped = number + 1 < len(pieces) and sum(len(p.text.encode()) for p in pieces[number:]) > host.byte_limit
+            room = 0 if is_dropped else host.byte_limit
+        elif not piece.in_repo:  # Codex's limit is on the project's files
+            room = host.byte_limit + len(data)
+        sent = data[: max(0, room)].decode(errors="ignore")
+        kept.append(piece._replace(text=sent, cut=piece.text[len(sent) :]))
+        room -= len(data)
+    return kept
