@@ -43,14 +43,20 @@ def letters(text: str) -> str:
 def run(case: Case, snapshot: Snapshot, small: bool) -> Run:
     result = search(case.query, case.terms, [], snapshot)
     right = [found for found in result.sections[:5] if within(found.passages[0].entry, case.expect)]
-    statements = [s for found in right[:1] for s in weigh_statements(found, snapshot.source(found.passages[0].entry.path))]
+    statements = [
+        s
+        for found in right[:1]
+        for s in weigh_statements(found, snapshot.source(found.passages[0].entry.path))
+    ]
     return Run(case, small, bool(right), judge(result, snapshot).signals, statements)
 
 
 def runs(folder: Path) -> Iterator[Run]:
     asked = list(cases(folder))
     # Agents also send bare keywords as the query.
-    asked += [case._replace(kind="keywords", query=case.terms, terms="") for case in asked if case.terms]
+    asked += [
+        case._replace(kind="keywords", query=case.terms, terms="") for case in asked if case.terms
+    ]
     with tempfile.TemporaryDirectory() as scratch:
         root = unpack(folder, Path(scratch, "docs"))
         store = Store(str(root))
@@ -61,19 +67,37 @@ def runs(folder: Path) -> Iterator[Run]:
         for path in set(snapshot.paths()) - set(kept):
             (root / path).unlink()
         snapshot = store.use(lambda fresh: fresh)
-        yield from (run(case, snapshot, True) for case in asked if not case.expect or case.expect[0]["path"] in kept)
+        yield from (
+            run(case, snapshot, True)
+            for case in asked
+            if not case.expect or case.expect[0]["path"] in kept
+        )
 
 
 def fit_statements(recorded: list[Run]) -> dict[str, float]:
-    lists = [(r.statements, [letters(r.case.answer) in letters(s.text) for s in r.statements]) for r in recorded if r.case.answer]
+    lists = [
+        (r.statements, [letters(r.case.answer) in letters(s.text) for s in r.statements])
+        for r in recorded
+        if r.case.answer
+    ]
     names = list(next(statements for statements, _ in lists if statements)[0].signals)
-    tables = [(np.array([[s.signals[n] for n in names] for s in statements]), np.array(right)) for statements, right in lists if any(right)]
+    tables = [
+        (np.array([[s.signals[n] for n in names] for s in statements]), np.array(right))
+        for statements, right in lists
+        if any(right)
+    ]
 
     def loss(weights: np.ndarray) -> float:
         odds = [(np.exp(signals @ weights), right) for signals, right in tables]
         return float(sum(np.log(o.sum() / o[right].sum()) for o, right in odds) + weights @ weights)
 
-    return dict(zip(names, minimize(loss, np.zeros(len(names)), method="L-BFGS-B").x.round(2).tolist(), strict=True))
+    return dict(
+        zip(
+            names,
+            minimize(loss, np.zeros(len(names)), method="L-BFGS-B").x.round(2).tolist(),
+            strict=True,
+        )
+    )
 
 
 def fit_trust(recorded: list[Run], with_terms: bool) -> dict[str, float]:
@@ -81,11 +105,17 @@ def fit_trust(recorded: list[Run], with_terms: bool) -> dict[str, float]:
     names = [name for name in max((r.signals for r in recorded), key=len) if name != "bias"]
     signals = np.array([[r.signals.get(name, 0) for name in names] for r in recorded])
     found = np.array([r.found for r in recorded])
-    emphasis = [(0.3 if r.case.expect and not r.found else 1 if r.found else 4) * (0.3 if r.small else 1) for r in recorded]
+    emphasis = [
+        (0.3 if r.case.expect and not r.found else 1 if r.found else 4) * (0.3 if r.small else 1)
+        for r in recorded
+    ]
     model = LogisticRegression(C=0.5, max_iter=2000).fit(signals, found, emphasis)
     spoken = np.array([r.case.kind.startswith("colloquial") and not r.small for r in recorded])
     cut = np.quantile(signals[found & spoken] @ model.coef_[0], 1 - TRUSTED[with_terms])
-    return {"bias": round(-float(cut), 2), **dict(zip(names, model.coef_[0].round(2).tolist(), strict=True))}
+    return {
+        "bias": round(-float(cut), 2),
+        **dict(zip(names, model.coef_[0].round(2).tolist(), strict=True)),
+    }
 
 
 def report_left_out(recorded: list[Run], with_terms: bool) -> None:
@@ -97,7 +127,9 @@ def report_left_out(recorded: list[Run], with_terms: bool) -> None:
             label = "trusted" if r.found else "misses flagged" if r.case.expect else "flagged"
             verdicts.setdefault((r.small, f"{r.case.kind} {label}"), []).append(ok == r.found)
     for (small, label), right in sorted(verdicts.items()):
-        print(f"  left out, {'ten files' if small else 'whole'}: {label} {np.mean(right):.3f} of {len(right)}")
+        print(
+            f"  left out, {'ten files' if small else 'whole'}: {label} {np.mean(right):.3f} of {len(right)}"
+        )
 
 
 def main() -> None:

@@ -21,9 +21,16 @@ from docmap.tokens import TOKENS_PER_FEATURE, features
 def samples(folder: Path) -> list[str]:
     with tempfile.TemporaryDirectory() as scratch:
         docs = DocMap(unpack(folder, Path(scratch, "docs")))
-        refs = [f"{card.path}:{s.line}-{s.end_line}" for card in docs.cards() for s in card.sections if s.tokens > 80]
+        refs = [
+            f"{card.path}:{s.line}-{s.end_line}"
+            for card in docs.cards()
+            for s in card.sections
+            if s.tokens > 80
+        ]
         sections = [docs.read(ref).text for ref in random.Random(1).sample(refs, 120)]
-        return sections + [docs.lookup(case.query, case.terms).text for case in list(cases(folder))[:200]]
+        return sections + [
+            docs.lookup(case.query, case.terms).text for case in list(cases(folder))[:200]
+        ]
 
 
 def main() -> None:
@@ -35,7 +42,9 @@ def main() -> None:
     for label, weights in (("fitted", fitted), ("in force", TOKENS_PER_FEATURE)):
         ratio = true / (counts @ weights)
         median, high = np.percentile(abs(ratio - 1), [50, 95])
-        print(f"{label}: median error {median:.1%}, 95th percentile {high:.1%}, worst undercount {ratio.max() - 1:.1%}")
+        print(
+            f"{label}: median error {median:.1%}, 95th percentile {high:.1%}, worst undercount {ratio.max() - 1:.1%}"
+        )
 
 
 if __name__ == "__main__":

@@ -44,4 +44,6 @@ def cases(folder: Path) -> Iterator[Case]:
 
 
 def within(entry: Entry, spans: list[dict[str, Any]]) -> bool:
-    return any(s["path"] == entry.path and s["line"] <= entry.section_line <= s["end"] for s in spans)
+    return any(
+        s["path"] == entry.path and s["line"] <= entry.section_line <= s["end"] for s in spans
+    )

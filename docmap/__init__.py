@@ -8,4 +8,14 @@ from docmap.lookup.reply import Hit, Reply
 from docmap.scan.records import Section
 from docmap.version import __version__
 
-__all__ = ["Card", "CardPage", "DocMap", "DocmapError", "Hit", "Reading", "Reply", "Section", "__version__"]
+__all__ = [
+    "Card",
+    "CardPage",
+    "DocMap",
+    "DocmapError",
+    "Hit",
+    "Reading",
+    "Reply",
+    "Section",
+    "__version__",
+]

@@ -44,7 +44,12 @@ class DocMap:
         return self.store.use(lambda snapshot: report(self.root, snapshot, shell, changed))
 
     def lookup(
-        self, query: str, terms: Strings = None, budget: int | None = None, path: Strings = None, kind: Strings = None
+        self,
+        query: str,
+        terms: Strings = None,
+        budget: int | None = None,
+        path: Strings = None,
+        kind: Strings = None,
     ) -> Reply:
         """The sections that best answer `query`. `terms` are words that the docs are likely to use."""
 
@@ -55,7 +60,9 @@ class DocMap:
 
         return self.store.use(job)
 
-    def explain(self, query: str, terms: Strings = None, path: Strings = None, kind: Strings = None) -> str:
+    def explain(
+        self, query: str, terms: Strings = None, path: Strings = None, kind: Strings = None
+    ) -> str:
         """Why each hit of that lookup ranks where it does."""
         from docmap.lookup.explain import explain
 
@@ -82,26 +89,43 @@ class DocMap:
             if file := mapped_path(path or ".", self.root, snapshot):
                 return file_page(card_of(file, snapshot), tokens, page)
             folder = self._folder(path or ".", snapshot)
-            inside = [f.asset for name, f in snapshot.catalog.items() if not folder or name.startswith(f"{folder}/")]
+            inside = [
+                f.asset
+                for name, f in snapshot.catalog.items()
+                if not folder or name.startswith(f"{folder}/")
+            ]
             return folder_page(folder, inside, tokens, page)
 
         return self.store.use(job)
 
     def cards(self, path: Strings = None) -> list[Card]:
         """The cards of all assets, or of those at or under `path`."""
-        return self.store.use(lambda snapshot: [card_of(file, snapshot) for file in self.select(path, snapshot)])
+        return self.store.use(
+            lambda snapshot: [card_of(file, snapshot) for file in self.select(path, snapshot)]
+        )
 
     def select(self, path: Strings, snapshot: Snapshot) -> list[str]:
         """The assets at or under `path`."""
-        places = [mapped_path(p, self.root, snapshot) or self._folder(p, snapshot) for p in _listed(path) or ["."]]
-        return [file for file in snapshot.paths() if any(not p or f"{file}/".startswith(f"{p}/") for p in places)]
+        places = [
+            mapped_path(p, self.root, snapshot) or self._folder(p, snapshot)
+            for p in _listed(path) or ["."]
+        ]
+        return [
+            file
+            for file in snapshot.paths()
+            if any(not p or f"{file}/".startswith(f"{p}/") for p in places)
+        ]
 
-    def _search(self, query: str, terms: Strings, path: Strings, kind: Strings, snapshot: Snapshot) -> Search:
+    def _search(
+        self, query: str, terms: Strings, path: Strings, kind: Strings, snapshot: Snapshot
+    ) -> Search:
         for name in _listed(kind):
             if name not in KINDS:
                 raise DocmapError(f"{name!r} is not a kind of asset. {did_you_mean(name, KINDS)}")
         places = [
-            file_tag(file) if (file := mapped_path(typed, self.root, snapshot)) else folder_tag(self._folder(typed, snapshot))
+            file_tag(file)
+            if (file := mapped_path(typed, self.root, snapshot))
+            else folder_tag(self._folder(typed, snapshot))
             for typed in _listed(path)
         ]
         filters = [[] if folder_tag("") in places else places, list(map(kind_tag, _listed(kind)))]
@@ -109,7 +133,9 @@ class DocMap:
 
     def _folder(self, typed: str, snapshot: Snapshot) -> str:
         folder = inside_root(typed, self.root)
-        if folder is None or (folder and not any(path.startswith(f"{folder}/") for path in snapshot.paths())):
+        if folder is None or (
+            folder and not any(path.startswith(f"{folder}/") for path in snapshot.paths())
+        ):
             raise missing_file(typed, snapshot)
         return folder
 

@@ -115,7 +115,9 @@ def _synonyms(node: "Node") -> list[list[str]]:
         typed = ",".join(texts).replace("，", ",").replace("、", ",")
         synonyms.append([word.strip() for word in typed.split(",") if word.strip()])
         if len(synonyms[-1]) < 2:
-            raise place.error("a group of synonyms needs two words or more, as in `- [发票, 票据]`.")
+            raise place.error(
+                "a group of synonyms needs two words or more, as in `- [发票, 票据]`."
+            )
     return synonyms
 
 

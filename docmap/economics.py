@@ -29,7 +29,9 @@ def safe_ratio(tokens: int, tier: int) -> int:
 
 def ttl_cost(turns: Iterable[Turn], ttl: float, write: float, read: float) -> float:
     """In multiples of the input price."""
-    return sum(turn.repeated * (write if turn.gap > ttl else read) + turn.new * write for turn in turns)
+    return sum(
+        turn.repeated * (write if turn.gap > ttl else read) + turn.new * write for turn in turns
+    )
 
 
 def pruning_gain(pruned: int, steps: int, resent: int, write: float, read: float) -> float:

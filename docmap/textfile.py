@@ -10,7 +10,11 @@ from typing import NamedTuple
 from docmap.errors import DocmapError, UnreadableError
 
 MAX_FILE_BYTES = 10_000_000
-_BOMS = {codecs.BOM_UTF8: "utf_8", codecs.BOM_UTF16_LE: "utf_16_le", codecs.BOM_UTF16_BE: "utf_16_be"}
+_BOMS = {
+    codecs.BOM_UTF8: "utf_8",
+    codecs.BOM_UTF16_LE: "utf_16_le",
+    codecs.BOM_UTF16_BE: "utf_16_be",
+}
 
 
 class Decoded(NamedTuple):
@@ -106,7 +110,9 @@ def write_atomically(path: str, data: bytes, expected: bytes | None = None) -> b
         os.replace(draft, path)
         return True
     except OSError as error:
-        raise DocmapError(f"cannot write {name} ({str(error.strerror).lower()}). It is unchanged.") from error
+        raise DocmapError(
+            f"cannot write {name} ({str(error.strerror).lower()}). It is unchanged."
+        ) from error
     finally:
         with contextlib.suppress(OSError):
             os.remove(draft)

@@ -22,7 +22,8 @@ _CLASSES = bytes(
 # Fitted to DeepSeek's tokenizer by benchmarks/fit_tokens.py, in the order of `features`.
 TOKENS_PER_FEATURE = (0.57, 0.34, 1.44, 0.73, 0.06, 0.23, 0.9, 1.53, 0.79, 0.16, 0.12, 0.25)
 _LETTERS, _DIGITS, _PUNCTUATION = (
-    bytes(ord("x" if byte in members else " ") for byte in range(256)) for members in (b"aA", b"0", b".")
+    bytes(ord("x" if byte in members else " ") for byte in range(256))
+    for members in (b"aA", b"0", b".")
 )
 
 
@@ -31,7 +32,9 @@ def features(text: str) -> tuple[int, ...]:
     count = classes.count
     return (
         count(b"C"),
-        0 if text.isascii() else text.encode("gb2312", "replace").count(b"?") - text.count("?"),  # rare characters
+        0
+        if text.isascii()
+        else text.encode("gb2312", "replace").count(b"?") - text.count("?"),  # rare characters
         count(b"o"),
         classes.translate(_LETTERS).count(b" x"),  # words
         count(b"a"),

@@ -61,7 +61,11 @@ class _Watcher(events.FileSystemEventHandler):
     def on_any_event(self, event: events.FileSystemEvent) -> None:
         for path in map(os.fsdecode, (event.src_path, event.dest_path)):
             names = path.removeprefix(self._docs.root).split(os.sep)
-            relevant = event.is_directory or is_asset("/".join(names)) or names[-1] in (CONFIG_FILE, ".gitignore")
+            relevant = (
+                event.is_directory
+                or is_asset("/".join(names))
+                or names[-1] in (CONFIG_FILE, ".gitignore")
+            )
             if path and relevant and INDEX_FOLDER not in names and ".git" not in names:
                 self._hint.set()
 
@@ -104,13 +108,20 @@ class _Watcher(events.FileSystemEventHandler):
             if len(plan) > _MAX_SCHEDULES:
                 raise OSError("too many folders lie beside large ignored ones")
             for folder, recursive in plan.items():
-                self._observer.schedule(self, os.path.join(self._docs.root, folder), recursive=recursive, event_filter=_CHANGES)
+                self._observer.schedule(
+                    self,
+                    os.path.join(self._docs.root, folder),
+                    recursive=recursive,
+                    event_filter=_CHANGES,
+                )
         except FileNotFoundError:  # gone already
             self._plan = {}
             self._hint.set()
         except OSError as error:
             self.stop_observing()
-            self._tell(f"cannot watch for events ({error.strerror or error}); looking twice a second instead")
+            self._tell(
+                f"cannot watch for events ({error.strerror or error}); looking twice a second instead"
+            )
 
     def stop_observing(self) -> None:
         if self._observer:
@@ -125,8 +136,14 @@ def _plan(root: str, listed: set[str]) -> Plan:
     on_the_way = {""}
     for folder in folders:
         _, names, _ = next(os.walk(os.path.join(root, folder)), ("", [], []))
-        ignored = [os.path.join(root, folder, name) for name in names if f"{folder}{name}/" not in folders]
-        if any(next(islice(os.walk(path), _LARGE_TREE, None), None) for path in ignored if not os.path.islink(path)):
+        ignored = [
+            os.path.join(root, folder, name) for name in names if f"{folder}{name}/" not in folders
+        ]
+        if any(
+            next(islice(os.walk(path), _LARGE_TREE, None), None)
+            for path in ignored
+            if not os.path.islink(path)
+        ):
             on_the_way |= {folder[: end + 1] for end, letter in enumerate(folder) if letter == "/"}
     return {
         folder: folder not in on_the_way

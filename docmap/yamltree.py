@@ -112,7 +112,9 @@ class _TreeBuilder:
             if size > MAX_NODES:
                 raise node.error(f"over {MAX_NODES:,} values, aliases included. Split the file.")
             is_list = isinstance(event, yaml.SequenceStartEvent)
-            node = Node(children if is_list else _pair_up(children), node.file, node.line, size=size)
+            node = Node(
+                children if is_list else _pair_up(children), node.file, node.line, size=size
+            )
         self._anchored[event.anchor] = node
         return node
 

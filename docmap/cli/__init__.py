@@ -31,13 +31,22 @@ class _LazyGroup(click.Group):
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command:
         if cmd_name not in _MODULES:
-            raise DocmapError(f"there is no command {cmd_name!r}. {did_you_mean(cmd_name, _MODULES)}")
-        command: click.Command = getattr(import_module(f"docmap.cli.{_MODULES[cmd_name]}"), cmd_name)
+            raise DocmapError(
+                f"there is no command {cmd_name!r}. {did_you_mean(cmd_name, _MODULES)}"
+            )
+        command: click.Command = getattr(
+            import_module(f"docmap.cli.{_MODULES[cmd_name]}"), cmd_name
+        )
         return command
 
 
 @click.group(cls=_LazyGroup)
-@click.option("-C", "root", metavar="DIR", help="Use DIR as the root, and not the nearest folder with docmap.yaml or .git.")
+@click.option(
+    "-C",
+    "root",
+    metavar="DIR",
+    help="Use DIR as the root, and not the nearest folder with docmap.yaml or .git.",
+)
 @click.version_option(__version__, prog_name="docmap")
 def cli(root: str | None) -> None:
     """Map a repo's Markdown, so that a coding agent finds the right section in 400 tokens.
@@ -55,7 +64,9 @@ def run(arguments: list[str] | None = None) -> int:
     except click.exceptions.NoArgsIsHelpError as error:
         error.show()
     except click.UsageError as error:
-        warn(f"{error.format_message()} See: {error.ctx.command_path if error.ctx else 'docmap'} --help")
+        warn(
+            f"{error.format_message()} See: {error.ctx.command_path if error.ctx else 'docmap'} --help"
+        )
     except DocmapError as error:
         warn(str(error))
     except OSError as error:

@@ -13,7 +13,11 @@ from docmap.tables import table
 from docmap.tokens import count_tokens
 
 _agent_option = click.option(
-    "--agent", "agents", multiple=True, metavar="NAME", help=f"One of: {', '.join(host.key for host in HOSTS)}. Repeatable."
+    "--agent",
+    "agents",
+    multiple=True,
+    metavar="NAME",
+    help=f"One of: {', '.join(host.key for host in HOSTS)}. Repeatable.",
 )
 
 
@@ -33,13 +37,18 @@ def init(agents: tuple[str, ...], hook: bool, dry_run: bool, remove: bool, as_js
     docs = open_docs()
     wiring = unwire(docs, agents, dry_run) if remove else wire(docs, agents, hook, dry_run)
     if not (remove or shutil.which("docmap")):
-        warn("`docmap` is not on PATH, where the agents will look for it. Install it as a tool; see the README.")
+        warn(
+            "`docmap` is not on PATH, where the agents will look for it. Install it as a tool; see the README."
+        )
     if as_json:
         return say_json(wiring)
     rows = [[change.outcome, change.file, change.what] for change in wiring.changes]
-    heading = [f"agents: {', '.join(wiring.agents)}"] * bool(wiring.agents) + ["dry run: nothing was written"] * dry_run
+    heading = [f"agents: {', '.join(wiring.agents)}"] * bool(wiring.agents) + [
+        "dry run: nothing was written"
+    ] * dry_run
     by_hand = [
-        f"{c.file} was left alone: {c.reason.rstrip('.')}." + ("" if remove else f" Add this by hand:\n\n{c.snippet}")
+        f"{c.file} was left alone: {c.reason.rstrip('.')}."
+        + ("" if remove else f" Add this by hand:\n\n{c.snippet}")
         for c in wiring.changes
         if c.reason
     ]
@@ -49,8 +58,21 @@ def init(agents: tuple[str, ...], hook: bool, dry_run: bool, remove: bool, as_js
 
 @click.command()
 @click.option("--http", is_flag=True, help="Serve over HTTP at /mcp, and not over stdio.")
-@click.option("--host", default="127.0.0.1", metavar="ADDRESS", show_default=True, help="Beyond loopback, set DOCMAP_TOKEN to a bearer token.")
-@click.option("--port", type=click.IntRange(0, 65535), default=8765, metavar="PORT", show_default=True, help="0 takes any free one.")
+@click.option(
+    "--host",
+    default="127.0.0.1",
+    metavar="ADDRESS",
+    show_default=True,
+    help="Beyond loopback, set DOCMAP_TOKEN to a bearer token.",
+)
+@click.option(
+    "--port",
+    type=click.IntRange(0, 65535),
+    default=8765,
+    metavar="PORT",
+    show_default=True,
+    help="0 takes any free one.",
+)
 def mcp(http: bool, host: str, port: int) -> None:
     """Serve lookup, read and card to an agent over MCP."""
     from docmap.server import http as over_http
@@ -61,7 +83,9 @@ def mcp(http: bool, host: str, port: int) -> None:
         return serve_stdio(docs)
     app = over_http.make_app(docs, host, os.environ.get(over_http.TOKEN_VARIABLE))
     listener = over_http.listen(host, port)
-    warn(f"serving {docs.root} at http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}/mcp")
+    warn(
+        f"serving {docs.root} at http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}/mcp"
+    )
     return over_http.serve(app, listener)
 
 
@@ -86,7 +110,10 @@ def _floor_report(floor: Floor, shell_file: str | None) -> dict[str, Any]:
         **_sizes("".join(piece.text for piece in floor.pieces)),
         "budget": floor.budget,
         "byte_limit": floor.host.byte_limit,
-        "files": [{"path": p.path, "role": p.role, **_sizes(p.text), "verified": p.verified} for p in floor.pieces],
+        "files": [
+            {"path": p.path, "role": p.role, **_sizes(p.text), "verified": p.verified}
+            for p in floor.pieces
+        ],
         "advice": list(advice(floor, shell_file)),
     }
 
@@ -100,4 +127,6 @@ def _floor_text(report: dict[str, Any]) -> str:
     state = "OVER" if report["characters"] > report["budget"] else "within"
     limit = f"; its own cut-off is {report['byte_limit']:,} bytes" if report["byte_limit"] else ""
     heading = f"{report['name']}: {state} the budget of {report['budget']:,} characters{limit}"
-    return "\n".join([heading, table(rows, left=(0, 1)), *(f"  - {line}" for line in report["advice"])])
+    return "\n".join(
+        [heading, table(rows, left=(0, 1)), *(f"  - {line}" for line in report["advice"])]
+    )

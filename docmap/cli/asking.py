@@ -10,10 +10,22 @@ from docmap.scan.kinds import KINDS
 # Unknown options are part of the question: people ask about `--no-cache`.
 @click.command(context_settings={"ignore_unknown_options": True})
 @click.argument("query", nargs=-1, required=True)
-@click.option("--terms", multiple=True, metavar="WORDS", help="Words that the docs are likely to use, in their language.")
+@click.option(
+    "--terms",
+    multiple=True,
+    metavar="WORDS",
+    help="Words that the docs are likely to use, in their language.",
+)
 @budget_option(Budgets().lookup)
-@click.option("--path", multiple=True, metavar="PATH", help="Search only this file or folder. Repeatable.")
-@click.option("--kind", multiple=True, metavar="KIND", help=f"Search only one of: {', '.join(KINDS)}. Repeatable.")
+@click.option(
+    "--path", multiple=True, metavar="PATH", help="Search only this file or folder. Repeatable."
+)
+@click.option(
+    "--kind",
+    multiple=True,
+    metavar="KIND",
+    help=f"Search only one of: {', '.join(KINDS)}. Repeatable.",
+)
 @click.option("--explain", is_flag=True, help="Also show why each hit ranks where it does.")
 @json_option
 def lookup(

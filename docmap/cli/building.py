@@ -17,7 +17,9 @@ _PROGRESS_STEP = 25
 
 
 @click.command()
-@click.option("--hook", is_flag=True, help="For an agent's finish hook: print no result, and always exit 0.")
+@click.option(
+    "--hook", is_flag=True, help="For an agent's finish hook: print no result, and always exit 0."
+)
 @json_option
 def build(hook: bool, as_json: bool) -> None:
     """Index the docs, and refresh the shell in AGENTS.md."""
@@ -31,7 +33,9 @@ def build(hook: bool, as_json: bool) -> None:
     report = docs.build(_show_progress if sys.stderr.isatty() else None)
     floor = verdict(audit(docs))
     _warn_about(docs, report)
-    say_json(plain(report) | {"floor": floor}) if as_json else say(f"{_sizes(docs, report)}\nfloor     {floor}")
+    say_json(plain(report) | {"floor": floor}) if as_json else say(
+        f"{_sizes(docs, report)}\nfloor     {floor}"
+    )
 
 
 @click.command()
@@ -56,11 +60,15 @@ def _warn_about(docs: DocMap, report: BuildReport) -> None:
         warn(f"skipped {path}: {why}")
     if untracked := report.untracked:
         more = f" and {len(untracked) - _NAMED} more" if len(untracked) > _NAMED else ""
-        warn(f"the shell draws on untracked files: {', '.join(untracked[:_NAMED])}{more}. Commit or ignore them.")
+        warn(
+            f"the shell draws on untracked files: {', '.join(untracked[:_NAMED])}{more}. Commit or ignore them."
+        )
     if not report.text_tokens:
         warn(f"found no Markdown under {docs.root}. Check the folder, .gitignore and docmap.yaml.")
     if docs.store.home is None:
-        warn("could not save the index, so every run rebuilds it. Check free space and permissions.")
+        warn(
+            "could not save the index, so every run rebuilds it. Check free space and permissions."
+        )
 
 
 def _sizes(docs: DocMap, report: BuildReport) -> str:

@@ -18,7 +18,9 @@ json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON."
 
 
 def budget_option(default: int) -> Callable[[_Command], _Command]:
-    return click.option("--budget", type=int, metavar="TOKENS", help=f"The most to print (default: {default}).")
+    return click.option(
+        "--budget", type=int, metavar="TOKENS", help=f"The most to print (default: {default})."
+    )
 
 
 def open_docs() -> DocMap:
@@ -29,7 +31,9 @@ def prepare_streams() -> None:
     """Programs get UTF-8. A terminal keeps its encoding, and escapes what it cannot show."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding=stream.encoding if stream.isatty() else "utf-8", errors="backslashreplace")
+            stream.reconfigure(
+                encoding=stream.encoding if stream.isatty() else "utf-8", errors="backslashreplace"
+            )
 
 
 def say(text: str) -> None:

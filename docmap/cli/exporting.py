@@ -12,7 +12,9 @@ from docmap.textfile import write_atomically
 from docmap.tokens import count_tokens
 
 _paths_argument = click.argument("paths", nargs=-1, metavar="[PATH]...")
-_output_option = click.option("-o", "--output", metavar="FILE", help="Write to FILE, and not to stdout.")
+_output_option = click.option(
+    "-o", "--output", metavar="FILE", help="Write to FILE, and not to stdout."
+)
 
 
 @click.group()
@@ -22,7 +24,9 @@ def export() -> None:
 
 @export.command("llms.txt")
 @_paths_argument
-@click.option("--base-url", default="", metavar="URL", help="Where the Markdown files are published.")
+@click.option(
+    "--base-url", default="", metavar="URL", help="Where the Markdown files are published."
+)
 @_output_option
 def llms(paths: tuple[str, ...], base_url: str, output: str | None) -> None:
     """List the docs (or those under PATH) in the llms.txt format."""
@@ -31,15 +35,40 @@ def llms(paths: tuple[str, ...], base_url: str, output: str | None) -> None:
 
 @export.command()
 @_paths_argument
-@click.option("--budget", type=click.IntRange(MIN_TOKENS), metavar="TOKENS", help="The most to write. It always wins.")
-@click.option("--ratio", type=click.FloatRange(1, 1000), metavar="N", help=f"Compress N times (without a budget: {DEFAULT_RATIO}).")
-@click.option("--tier", type=click.IntRange(1), metavar="TOKENS", help="The size from which your model caches reliably.")
+@click.option(
+    "--budget",
+    type=click.IntRange(MIN_TOKENS),
+    metavar="TOKENS",
+    help="The most to write. It always wins.",
+)
+@click.option(
+    "--ratio",
+    type=click.FloatRange(1, 1000),
+    metavar="N",
+    help=f"Compress N times (without a budget: {DEFAULT_RATIO}).",
+)
+@click.option(
+    "--tier",
+    type=click.IntRange(1),
+    metavar="TOKENS",
+    help="The size from which your model caches reliably.",
+)
 @click.option("--json", "as_json", is_flag=True, help="Write content blocks with cache_control.")
 @_output_option
-def prefix(paths: tuple[str, ...], budget: int | None, ratio: float | None, tier: int | None, as_json: bool, output: str | None) -> None:
+def prefix(
+    paths: tuple[str, ...],
+    budget: int | None,
+    ratio: float | None,
+    tier: int | None,
+    as_json: bool,
+    output: str | None,
+) -> None:
     """Compress the docs (or those under PATH) into a byte-stable prompt prefix."""
     made = make_prefix(open_docs(), paths, budget, ratio, tier)
-    _deliver(json.dumps(made.content_blocks, ensure_ascii=False, indent=2) if as_json else made.text, output)
+    _deliver(
+        json.dumps(made.content_blocks, ensure_ascii=False, indent=2) if as_json else made.text,
+        output,
+    )
     sizes = f"{count_tokens(made.cached):,} tokens cached and {count_tokens(made.volatile):,} volatile, from {made.source_tokens:,}"
     for note in [*made.notes, sizes]:
         warn(note)

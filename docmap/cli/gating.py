@@ -12,7 +12,11 @@ from docmap.textfile import write_atomically
 
 @click.command()
 @click.argument("files", nargs=-1, metavar="[FILE]...")
-@click.option("--update-baseline", is_flag=True, help="Record today's results. Later runs fail if a query does worse.")
+@click.option(
+    "--update-baseline",
+    is_flag=True,
+    help="Record today's results. Later runs fail if a query does worse.",
+)
 @click.option("--junit", metavar="FILE", help="Also write a JUnit XML report.")
 @json_option
 def gate(files: tuple[str, ...], update_baseline: bool, junit: str | None, as_json: bool) -> int:
@@ -37,7 +41,9 @@ def gate(files: tuple[str, ...], update_baseline: bool, junit: str | None, as_js
         write_atomically(junit, as_junit(results))
     text = as_text(results)
     say_json(as_object(results)) if as_json else say(text)
-    return _conclude("gate", text, [failure for result in results for failure in result.failures], as_json)
+    return _conclude(
+        "gate", text, [failure for result in results for failure in result.failures], as_json
+    )
 
 
 @click.command()

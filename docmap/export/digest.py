@@ -34,13 +34,21 @@ class Digest:
             if texts:
                 spelled = section.title.lower().replace(" ", "-") == section.anchor
                 ref = section_ref("", section.anchor, section.line)
-                texts[0] = f"[{ref}]{'' if spelled else ' ' + section.title}".rstrip() + f"\n{texts[0]}"
+                texts[0] = (
+                    f"[{ref}]{'' if spelled else ' ' + section.title}".rstrip() + f"\n{texts[0]}"
+                )
             self._lines += [_Line(turn, number, text) for turn, text in enumerate(texts)]
         self._lines.sort()
         self._costs = list(accumulate(count_tokens(line.text + "\n") for line in self._lines))
 
     def at(self, share: float) -> tuple[str, str]:
         """The card and the text, in about `share` of the asset's size."""
-        count = len(self._lines) if share >= 1 else bisect_right(self._costs, self.size * share - count_tokens(self._card))
+        count = (
+            len(self._lines)
+            if share >= 1
+            else bisect_right(self._costs, self.size * share - count_tokens(self._card))
+        )
         body = [line.text for line in sorted(self._lines[1:count], key=lambda line: line.section)]
-        return self._card + (self._lines[0].text if count else ""), "\n".join([f"== {self._path}", *body]) if body else ""
+        return self._card + (self._lines[0].text if count else ""), "\n".join(
+            [f"== {self._path}", *body]
+        ) if body else ""

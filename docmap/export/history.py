@@ -32,7 +32,9 @@ def instability(versions: Sequence[str]) -> float:
 
 def stabilities(root: str, paths: Collection[str]) -> dict[str, Stability]:
     """Of the files that were edited lately. Versions from before a file existed don't count."""
-    options = f"-n {VERSIONS} --first-parent --raw --no-renames --no-abbrev --relative -z --format=%x01"
+    options = (
+        f"-n {VERSIONS} --first-parent --raw --no-renames --no-abbrev --relative -z --format=%x01"
+    )
     commits = (git(root, "log", *options.split(), "--", *_DOC_GLOBS) or "").split("\x01")[1:]
     blobs: dict[str, list[str]] = defaultdict(list)  # a file's, newest first, one for each commit
     earlier: dict[str, str] = {}
@@ -47,5 +49,7 @@ def stabilities(root: str, paths: Collection[str]) -> dict[str, Stability]:
         versions = [blob for blob in versions if blob.strip("0")]
         if len(distinct := set(versions)) > 1:
             texts = {blob: git(root, "cat-file", "blob", blob) or "" for blob in distinct}
-            found[path] = Stability(instability([texts[blob] for blob in versions]), len(distinct) - 1)
+            found[path] = Stability(
+                instability([texts[blob] for blob in versions]), len(distinct) - 1
+            )
     return found

@@ -15,10 +15,16 @@ _OPTIONAL = "Optional"
 
 def llms_txt(docs: DocMap, paths: tuple[str, ...] = (), base_url: str = "") -> str:
     def job(snapshot: Snapshot) -> list[Asset]:
-        return [snapshot.catalog[path].asset for path in docs.select(paths, snapshot) if not is_personal(path)]
+        return [
+            snapshot.catalog[path].asset
+            for path in docs.select(paths, snapshot)
+            if not is_personal(path)
+        ]
 
     assets = docs.store.use(job)
-    front = next((asset for asset in assets if asset.path.lower() in ("readme.md", "index.md")), None)
+    front = next(
+        (asset for asset in assets if asset.path.lower() in ("readme.md", "index.md")), None
+    )
     parts = [f"# {_text(front.title if front else os.path.basename(docs.root))}"]
     if front and front.summary:
         parts.append(f"> {_text(front.summary)}")
@@ -28,7 +34,9 @@ def llms_txt(docs: DocMap, paths: tuple[str, ...] = (), base_url: str = "") -> s
         is_extra = asset.kind != "doc" or is_sidelined(asset.path)
         url = (base_url.rstrip("/") + "/" if base_url else "") + quote(asset.path)
         note = f": {_text(asset.summary)}" if asset.summary else ""
-        groups[_OPTIONAL if is_extra else f"{folder}/" if folder else "Docs"].append(f"- [{_text(asset.title)}]({url}){note}")
+        groups[_OPTIONAL if is_extra else f"{folder}/" if folder else "Docs"].append(
+            f"- [{_text(asset.title)}]({url}){note}"
+        )
     for name in sorted(groups, key=lambda name: (name == _OPTIONAL, name != "Docs", name)):
         parts.append(f"## {_text(name)}\n\n" + "\n".join(groups[name]))
     return "\n\n".join(parts) + "\n"

@@ -15,7 +15,9 @@ from docmap.tokens import count_tokens
 
 BOUNDARY = "<!-- docmap: cache boundary -->"
 DEFAULT_RATIO = 4
-_OPENING = "Project docs, abridged. A section's reference is its file's path and then its [#anchor]."
+_OPENING = (
+    "Project docs, abridged. A section's reference is its file's path and then its [#anchor]."
+)
 # Shares come in steps, so that editing one doc seldom changes how the others are cut.
 _SHARES = [0.95**step for step in range(120)] + [0]
 
@@ -37,52 +39,81 @@ class Prefix(NamedTuple):
 
 
 def make_prefix(
-    docs: DocMap, paths: Sequence[str] = (), budget: int | None = None, ratio: float | None = None, tier: int | None = None
+    docs: DocMap,
+    paths: Sequence[str] = (),
+    budget: int | None = None,
+    ratio: float | None = None,
+    tier: int | None = None,
 ) -> Prefix:
     """`tier` is the size from which the cache is reliable. It holds back a ratio, but never a budget."""
 
     def job(snapshot: Snapshot) -> dict[str, Digest]:
-        return {path: Digest(snapshot.source(path)) for path in docs.select(paths, snapshot) if not is_personal(path)}
+        return {
+            path: Digest(snapshot.source(path))
+            for path in docs.select(paths, snapshot)
+            if not is_personal(path)
+        }
 
     if not (digests := docs.store.use(job)):
-        raise DocmapError("there are no docs to export. Check the folder, .gitignore and docmap.yaml.")
+        raise DocmapError(
+            "there are no docs to export. Check the folder, .gitignore and docmap.yaml."
+        )
     known = stabilities(docs.root, digests)
     order = sorted((known.get(path, Stability()), path) for path in digests)
     steady = [digests[path] for stability, path in order if not stability.is_volatile]
     volatile = [digests[path] for stability, path in order if stability.is_volatile]
-    steady_size, volatile_size = (sum(digest.size for digest in part) for part in (steady, volatile))
+    steady_size, volatile_size = (
+        sum(digest.size for digest in part) for part in (steady, volatile)
+    )
     notes = []
 
     ratio = ratio or (1 if budget else DEFAULT_RATIO)
     if tier and ratio > (safe := safe_ratio(steady_size, tier)):
-        notes.append(f"held the ratio to {safe}, not {ratio:g}, to keep the prefix in the {tier:,}-token cache tier")
+        notes.append(
+            f"held the ratio to {safe}, not {ratio:g}, to keep the prefix in the {tier:,}-token cache tier"
+        )
         ratio = safe
-    cached = _fit(steady, steady_size / ratio if ratio > 1 else float("inf"), _OPENING, at_least=tier or 0)
+    cached = _fit(
+        steady, steady_size / ratio if ratio > 1 else float("inf"), _OPENING, at_least=tier or 0
+    )
     rest = _fit(volatile, volatile_size / ratio if ratio > 1 else float("inf"))
     if budget:
         room = budget - count_tokens(BOUNDARY) - 2
         if count_tokens(cached) + count_tokens(rest) > room:
             # In tenths, so that an edit to a volatile doc seldom moves the cached part.
             spared = -(-10 * volatile_size // (steady_size + volatile_size + 1)) / 10
-            cached = _fit(steady, min(count_tokens(cached), room * (1 - min(0.9, spared))), _OPENING, strict=True)
+            cached = _fit(
+                steady,
+                min(count_tokens(cached), room * (1 - min(0.9, spared))),
+                _OPENING,
+                strict=True,
+            )
             rest = _fit(volatile, min(count_tokens(rest), room - count_tokens(cached)), strict=True)
     if tier and count_tokens(cached) < tier:
-        cause = "the budget wins" if budget and steady_size >= tier else "there is no more steady text"
+        cause = (
+            "the budget wins" if budget and steady_size >= tier else "there is no more steady text"
+        )
         notes.append(f"the cached part is below the {tier:,}-token cache tier: {cause}")
     return Prefix(cached, rest, steady_size + volatile_size, notes)
 
 
-def _fit(digests: list[Digest], limit: float, opening: str = "", at_least: int = 0, strict: bool = False) -> str:
+def _fit(
+    digests: list[Digest], limit: float, opening: str = "", at_least: int = 0, strict: bool = False
+) -> str:
     """The fullest rendering within `limit`. Only a strict limit may leave whole assets out."""
 
     def render(share: float, count: int = len(digests)) -> str:
         cuts = [digest.at(share) for digest in digests[:count]]
-        cards = [card for card, _ in cuts] + [f"({len(digests) - count} more files)"] * (count < len(digests))
+        cards = [card for card, _ in cuts] + [f"({len(digests) - count} more files)"] * (
+            count < len(digests)
+        )
         return "\n\n".join(filter(None, [opening, "\n".join(cards), *(body for _, body in cuts)]))
 
     step = bisect_left(_SHARES, True, key=lambda share: count_tokens(render(share)) <= limit)
     if step == len(_SHARES) and strict:
-        too_many = bisect_left(range(len(digests) + 1), True, key=lambda count: count_tokens(render(0, count)) > limit)
+        too_many = bisect_left(
+            range(len(digests) + 1), True, key=lambda count: count_tokens(render(0, count)) > limit
+        )
         return render(0, too_many - 1) if too_many else opening
     step = min(step, len(_SHARES) - 1)
     while at_least and step and count_tokens(render(_SHARES[step])) < at_least:

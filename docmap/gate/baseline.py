@@ -38,7 +38,9 @@ class Result(NamedTuple):
 
     def __str__(self) -> str:
         place = f"expected hit at rank {self.rank}" if self.rank else "expected hit missing"
-        return ", ".join([self.status, *[place] * bool(self.expect), f"first {self.first or 'nothing'}"])
+        return ", ".join(
+            [self.status, *[place] * bool(self.expect), f"first {self.first or 'nothing'}"]
+        )
 
 
 def baseline_path(set_file: str) -> str:
@@ -59,11 +61,15 @@ def load_baseline(set_file: str) -> dict[tuple[str, str, bool], Result]:
     try:
         stored = json.loads(read_text(path, path))
         if stored["version"] != _VERSION:
-            raise DocmapError(f"{path} has format version {stored['version']}. Upgrade docmap to read it.")
+            raise DocmapError(
+                f"{path} has format version {stored['version']}. Upgrade docmap to read it."
+            )
         results = [Result(**row) for row in stored["queries"]]
         if any(r.status not in _STATUSES or not isinstance(r.rank, int | None) for r in results):
             raise ValueError
         return {result.key: result for result in results}
     except (ValueError, TypeError, KeyError, RecursionError) as error:
         line = getattr(error, "lineno", 1)
-        raise DocmapError(f"{path}:{line}: not a valid baseline. Write it again with --update-baseline.") from error
+        raise DocmapError(
+            f"{path}:{line}: not a valid baseline. Write it again with --update-baseline."
+        ) from error

@@ -17,10 +17,19 @@ from docmap.textfile import read_text
 def check_docs(docs: DocMap) -> list[Failure]:
     def job(snapshot: Snapshot) -> list[Failure]:
         skipped = snapshot.manifest.unlisted | snapshot.manifest.unread
-        unreadable = [Failure(path, 1, "unreadable", f"could not be read: {why}") for path, why in skipped.items()]
-        return [*_shell_failures(docs.root, snapshot), *unreadable, *dead_links(docs.root, snapshot)]
+        unreadable = [
+            Failure(path, 1, "unreadable", f"could not be read: {why}")
+            for path, why in skipped.items()
+        ]
+        return [
+            *_shell_failures(docs.root, snapshot),
+            *unreadable,
+            *dead_links(docs.root, snapshot),
+        ]
 
-    return docs.store.use(job) + [Failure(file, 1, "floor", message) for file, message in overruns(audit(docs))]
+    return docs.store.use(job) + [
+        Failure(file, 1, "floor", message) for file, message in overruns(audit(docs))
+    ]
 
 
 def _shell_failures(root: str, snapshot: Snapshot) -> Iterator[Failure]:
@@ -28,7 +37,9 @@ def _shell_failures(root: str, snapshot: Snapshot) -> Iterator[Failure]:
         return
     location, budget = os.path.join(root, shell.path), snapshot.manifest.config.budgets.shell
     try:
-        line, block = current_block(read_text(location, shell.path) if os.path.exists(location) else "")
+        line, block = current_block(
+            read_text(location, shell.path) if os.path.exists(location) else ""
+        )
     except DocmapError as error:
         yield Failure(shell.path, 1, "shell", str(error))
         return
@@ -36,4 +47,9 @@ def _shell_failures(root: str, snapshot: Snapshot) -> Iterator[Failure]:
         state = "missing" if not block else "out of date"
         if len(block) > budget:
             state = f"over budget, at {len(block):,} of {budget:,} characters"
-        yield Failure(shell.path, line, "shell", f"the shell is {state}. Run `docmap build` and commit the result.")
+        yield Failure(
+            shell.path,
+            line,
+            "shell",
+            f"the shell is {state}. Run `docmap build` and commit the result.",
+        )

@@ -22,7 +22,9 @@ from docmap.scan.shapes import CODE
 _TEXT_BLOCK = re.compile(r"p\+*|h+|[tr]")
 _HREF = re.compile(r"""(?i)<a\s[^<>]*?href=["']([^"']+)""")
 # A site generator adds headings of its own to a page that holds any of these.
-_GENERATED = re.compile(r"(?m)^\s*(--8<--|<!--\s*@include|::: ?\w+\.\w|\{[%{]|[`:]{3}\{|import .* from |<[A-Z]\w*[\s/>])")
+_GENERATED = re.compile(
+    r"(?m)^\s*(--8<--|<!--\s*@include|::: ?\w+\.\w|\{[%{]|[`:]{3}\{|import .* from |<[A-Z]\w*[\s/>])"
+)
 _UNJUDGED_ANCHOR = re.compile(r"top$|readme$|L[0-9]|[/!?:]|fn|user-content-")
 
 
@@ -42,7 +44,9 @@ def _links(source: Source) -> Iterator[tuple[int, str]]:
         content = "\n".join(line.lstrip() for line in lines)
         if "](" in content or "href" in content or (env and "]" in content):
             for target in dict.fromkeys(_targets(content, env)):
-                offset = next((number for number, line in enumerate(lines) if target in unquote(line)), 0)
+                offset = next(
+                    (number for number, line in enumerate(lines) if target in unquote(line)), 0
+                )
                 yield block.start() + 1 + offset, target
 
 
@@ -66,7 +70,12 @@ class _Judge:
 
     def fault(self, source: str, target: str) -> str | None:
         place = split_target(source, target.replace("%", "%25"))
-        if place is None or place[0].startswith("../") or not is_asset(place[0]) or re.search("[{<$*]", target):
+        if (
+            place is None
+            or place[0].startswith("../")
+            or not is_asset(place[0])
+            or re.search("[{<$*]", target)
+        ):
             return None
         path, anchor = place
         if (file := mapped_path(path, self._root, self._snapshot)) is None:
@@ -78,7 +87,9 @@ class _Judge:
         known = self._anchors(file) if anchor and not _UNJUDGED_ANCHOR.match(anchor) else None
         if known is None or _loose(anchor) in known:
             return None
-        return "no such anchor." + _fix(source, nearest_sections(self._snapshot.source(file), anchor, self._snapshot))
+        return "no such anchor." + _fix(
+            source, nearest_sections(self._snapshot.source(file), anchor, self._snapshot)
+        )
 
     def _may_appear_later(self, path: str) -> bool:
         """Whether it exists unmapped, lies in a submodule, or is ignored and so likely generated."""
@@ -89,11 +100,15 @@ class _Judge:
     def _known_anchors(self, path: str) -> set[str] | None:
         """Its anchors as any site generator might spell them; None if it may have others."""
         source = self._snapshot.source(path)
-        text = "\n".join(line for line, shape in zip(source.lines, source.shape, strict=True) if shape != CODE)
+        text = "\n".join(
+            line for line, shape in zip(source.lines, source.shape, strict=True) if shape != CODE
+        )
         if _GENERATED.search(text):
             return None
         labels = re.findall(r"(?m)^\((\S+)\)=$", text)
-        spellings = [text for section in source.sections for text in (section.anchor, section.title)]
+        spellings = [
+            text for section in source.sections for text in (section.anchor, section.title)
+        ]
         return set(map(_loose, [*source.other_anchors, *labels, *spellings]))
 
 
@@ -105,5 +120,7 @@ def _fix(source: str, refs: list[str]) -> str:
     if not refs:
         return " Remove the link, or point it elsewhere."
     path, mark, anchor = refs[0].partition("#")
-    relative = "" if path == source and mark else posixpath.relpath(path, posixpath.dirname(source) or ".")
+    relative = (
+        "" if path == source and mark else posixpath.relpath(path, posixpath.dirname(source) or ".")
+    )
     return f" Likely: {relative.replace(' ', quote(' '))}{mark}{anchor}"

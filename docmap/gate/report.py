@@ -28,14 +28,30 @@ def as_text(results: list[SetResult]) -> str:
 def _set_text(result: SetResult) -> str:
     rows = []
     for name, figure in result.figures.items():
-        bounds = [f"{key[:3]} {bound:g}" for key, bound in result.thresholds.items() if key[4:] == name]
+        bounds = [
+            f"{key[:3]} {bound:g}" for key, bound in result.thresholds.items() if key[4:] == name
+        ]
         if figure is not None:
-            rows.append([f"  {_LABELS[name]}", f"{figure:.2f}" if isinstance(figure, float) else str(figure), "".join(bounds)])
+            rows.append(
+                [
+                    f"  {_LABELS[name]}",
+                    f"{figure:.2f}" if isinstance(figure, float) else str(figure),
+                    "".join(bounds),
+                ]
+            )
     if absent := [outcome.result for outcome in result.outcomes if outcome.result.absent]:
-        rows.append(["  absent and not ok", f"{sum(one.status != 'ok' for one in absent)}/{len(absent)}", ""])
+        rows.append(
+            [
+                "  absent and not ok",
+                f"{sum(one.status != 'ok' for one in absent)}/{len(absent)}",
+                "",
+            ]
+        )
     kinds = ", ".join(f"{kind} {count}" for kind, count in result.hits_by_kind.items()) or "none"
     heading = f"{result.file}: {len(result.outcomes)} queries, {'FAILED' if result.failures else 'passed'}"
-    return "\n".join([heading, table(rows, left=(0, 2)), f"  hits by kind: {kinds}", *map(str, result.failures)])
+    return "\n".join(
+        [heading, table(rows, left=(0, 2)), f"  hits by kind: {kinds}", *map(str, result.failures)]
+    )
 
 
 def as_object(results: list[SetResult]) -> dict[str, Any]:
@@ -48,7 +64,8 @@ def as_object(results: list[SetResult]) -> dict[str, Any]:
             "hits_by_kind": result.hits_by_kind,
             "failures": result.failures,
             "queries": [
-                {"line": o.line, **o.result._asdict(), "hits": [hit.ref for hit in o.reply.hits]} for o in result.outcomes
+                {"line": o.line, **o.result._asdict(), "hits": [hit.ref for hit in o.reply.hits]}
+                for o in result.outcomes
             ],
         }
         for result in results
@@ -60,16 +77,33 @@ def as_junit(results: list[SetResult]) -> bytes:
     """A suite for each set, with a case for its thresholds and one for each query."""
     suites = Element("testsuites", name="docmap gate")
     for result in results:
-        cases: list[tuple[str, list[Failure]]] = [("thresholds", [f for f in result.failures if f.kind == "threshold"])]
+        cases: list[tuple[str, list[Failure]]] = [
+            ("thresholds", [f for f in result.failures if f.kind == "threshold"])
+        ]
         for outcome in result.outcomes:
-            own = [f for f in result.failures if f.line == outcome.line and f.message.startswith(f'"{outcome.result.query}"')]
+            own = [
+                f
+                for f in result.failures
+                if f.line == outcome.line and f.message.startswith(f'"{outcome.result.query}"')
+            ]
             cases.append((outcome.result.query, own))
         failed = sum(bool(failures) for _, failures in cases)
-        suite = SubElement(suites, "testsuite", name=result.file, tests=str(len(cases)), failures=str(failed), errors="0")
+        suite = SubElement(
+            suites,
+            "testsuite",
+            name=result.file,
+            tests=str(len(cases)),
+            failures=str(failed),
+            errors="0",
+        )
         for name, failures in cases:
             case = SubElement(suite, "testcase", classname=result.file, name=name)
             if failures:
-                SubElement(case, "failure", message=failures[0].message).text = "\n".join(map(str, failures))
+                SubElement(case, "failure", message=failures[0].message).text = "\n".join(
+                    map(str, failures)
+                )
     indent(suites)
     # XML cannot hold control characters, even escaped.
-    return re.sub(rb"[\x00-\x08\x0b\x0c\x0e-\x1f]", b"?", tostring(suites, "utf-8", xml_declaration=True))
+    return re.sub(
+        rb"[\x00-\x08\x0b\x0c\x0e-\x1f]", b"?", tostring(suites, "utf-8", xml_declaration=True)
+    )

@@ -35,7 +35,9 @@ class SetResult(NamedTuple):
     failures: list[Failure]
 
 
-def run_gate(docs: DocMap, files: Sequence[str] = (), update_baseline: bool = False) -> list[SetResult]:
+def run_gate(
+    docs: DocMap, files: Sequence[str] = (), update_baseline: bool = False
+) -> list[SetResult]:
     sets = [load_set(file) for file in find_sets(docs.root, files)]
     return [_run_set(docs, query_set, update_baseline) for query_set in sets]
 
@@ -48,7 +50,9 @@ def _run_set(docs: DocMap, query_set: QuerySet, update_baseline: bool) -> SetRes
     baseline = load_baseline(file)
     answerable = [outcome for outcome in outcomes if not outcome.result.absent]
     figures = _figures(answerable, outcomes)
-    thresholds = {name: bound for name, bound in query_set.thresholds._asdict().items() if bound is not None}
+    thresholds = {
+        name: bound for name, bound in query_set.thresholds._asdict().items() if bound is not None
+    }
     failures = [
         Failure(file, query_set.threshold_lines.get(name, 1), "threshold", message)
         for name, bound in thresholds.items()
@@ -56,7 +60,10 @@ def _run_set(docs: DocMap, query_set: QuerySet, update_baseline: bool) -> SetRes
     ]
     for outcome in outcomes:
         found = _faults(outcome, baseline.get(outcome.result.key), "min_hit_rate" in thresholds)
-        failures += [Failure(file, outcome.line, kind, f'"{outcome.result.query}": {why}') for kind, why in found]
+        failures += [
+            Failure(file, outcome.line, kind, f'"{outcome.result.query}": {why}')
+            for kind, why in found
+        ]
     kinds = Counter(hit.kind for outcome in answerable for hit in outcome.reply.hits)
     return SetResult(file, figures, thresholds, dict(kinds.most_common()), outcomes, failures)
 
@@ -72,18 +79,25 @@ def _ask(docs: DocMap, query: Query, file: str) -> Outcome:
     return Outcome(query.line, result, reply, gone)
 
 
-def _rank(query: Query, hits: list[Hit], root: str, snapshot: Snapshot) -> tuple[int | None, list[str]]:
+def _rank(
+    query: Query, hits: list[Hit], root: str, snapshot: Snapshot
+) -> tuple[int | None, list[str]]:
     ranks, gone = [], []
     for ref in query.expect:
         try:
             place = resolve(ref, root, snapshot)
         except NotFoundError as error:
             # With no likelier name, the best hit is the best guess.
-            guess = f"{error.cause}. Likely now: {hits[0].ref}" if hits and not error.nearest else error
+            guess = (
+                f"{error.cause}. Likely now: {hits[0].ref}" if hits and not error.nearest else error
+            )
             gone.append(f"expect no longer exists: {guess}")
             continue
         for rank, hit in enumerate(hits, 1):
-            if hit.path == place.source.asset.path and hit.line <= (place.line or hit.line) <= hit.end_line:
+            if (
+                hit.path == place.source.asset.path
+                and hit.line <= (place.line or hit.line) <= hit.end_line
+            ):
                 ranks.append(rank)
     return min(ranks, default=None), gone
 
@@ -112,11 +126,17 @@ def _breach(name: str, bound: float, figure: float | None, outcomes: list[Outcom
         "max_weak": [o.result.query for o in outcomes if o.reply.status == "weak"],
         "min_hit_rate": [o.result.query for o in outcomes if o.result.expect and not o.result.rank],
     }.get(name, [])
-    named = ", ".join([f'"{query}"' for query in culprits[:_NAMED]] + ["…"] * (len(culprits) > _NAMED))
-    return f"{name} is {bound:g}, but the figure is {round(figure, 3):g}" + (f": {named}" if named else "")
+    named = ", ".join(
+        [f'"{query}"' for query in culprits[:_NAMED]] + ["…"] * (len(culprits) > _NAMED)
+    )
+    return f"{name} is {bound:g}, but the figure is {round(figure, 3):g}" + (
+        f": {named}" if named else ""
+    )
 
 
-def _faults(outcome: Outcome, before: Result | None, misses_allowed: bool) -> Iterator[tuple[str, str]]:
+def _faults(
+    outcome: Outcome, before: Result | None, misses_allowed: bool
+) -> Iterator[tuple[str, str]]:
     now = outcome.result
     if outcome.gone:
         yield from (("expect gone", why) for why in outcome.gone)

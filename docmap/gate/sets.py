@@ -48,12 +48,16 @@ def find_sets(root: str, named: Sequence[str]) -> list[str]:
     files = []
     for path in named or [os.path.relpath(os.path.join(root, SETS_FOLDER))]:
         if os.path.isdir(path):
-            names = sorted(name for name in os.listdir(path) if name.lower().endswith((*_YAML, ".txt")))
+            names = sorted(
+                name for name in os.listdir(path) if name.lower().endswith((*_YAML, ".txt"))
+            )
             files += [os.path.join(path, name) for name in names if not name.startswith(".")]
         elif named and not path.endswith(BASELINE_SUFFIX):  # `gates/*` brings those along
             files.append(path)
     if not files:
-        raise DocmapError(f"no query sets in {', '.join(named) or SETS_FOLDER + '/'}. Write one, or run `docmap init`.")
+        raise DocmapError(
+            f"no query sets in {', '.join(named) or SETS_FOLDER + '/'}. Write one, or run `docmap init`."
+        )
     return list(dict.fromkeys(files))
 
 
@@ -72,9 +76,15 @@ def load_set(file: str) -> QuerySet:
 
 
 def _from_yaml(document: Node) -> QuerySet:
-    parts = {"queries": document} if isinstance(document.value, list) else document.mapping(("thresholds", "queries"))
+    parts = (
+        {"queries": document}
+        if isinstance(document.value, list)
+        else document.mapping(("thresholds", "queries"))
+    )
     bounds = parts["thresholds"].mapping(Thresholds._fields) if "thresholds" in parts else {}
-    thresholds = Thresholds(**{name: node.number(0, 1 if name in _SHARES else 1e9) for name, node in bounds.items()})
+    thresholds = Thresholds(
+        **{name: node.number(0, 1 if name in _SHARES else 1e9) for name, node in bounds.items()}
+    )
     listed = parts.get("queries")
     if listed and listed.value and not isinstance(listed.value, list):
         raise listed.error("'queries' must be a list. Start each with `- `.")
@@ -82,14 +92,18 @@ def _from_yaml(document: Node) -> QuerySet:
     for name, node in bounds.items():
         if name.startswith("min_") and queries and not any(query.expect for query in queries):
             raise node.error(f"{name} is set, but no query has `expect`. Add some, or remove it.")
-    return QuerySet(document.file, thresholds, {name: node.line for name, node in bounds.items()}, queries)
+    return QuerySet(
+        document.file, thresholds, {name: node.line for name, node in bounds.items()}, queries
+    )
 
 
 def _query(node: Node) -> Query:
     if isinstance(node.value, str) and re.match("query[:：]", node.value):
         raise node.error("put an ASCII colon and a space after `query`.")
     if isinstance(node.value, dict) and "query" not in node.value:
-        raise node.error("this item has no `query:`. If it is a query that holds `: `, put quotes around it.")
+        raise node.error(
+            "this item has no `query:`. If it is a query that holds `: `, put quotes around it."
+        )
     fields = node.mapping(Query._fields[1:]) if isinstance(node.value, dict) else {"query": node}
     query = Query(
         line=node.line,

@@ -22,26 +22,56 @@ class Edit(NamedTuple):
 
 
 def shell_edit(file: str, block: str) -> Edit:
-    return Edit(file, "shell", block, lambda old: with_block(old, block), lambda old, _: without_block(old))
+    return Edit(
+        file, "shell", block, lambda old: with_block(old, block), lambda old, _: without_block(old)
+    )
 
 
 def import_edit(file: str, target: str) -> Edit:
     line = "@" + target.replace(" ", "\\ ")
-    return Edit(file, f"import of {target}", line, partial(_append, line), lambda old, _: _unappend(line, old))
+    return Edit(
+        file,
+        f"import of {target}",
+        line,
+        partial(_append, line),
+        lambda old, _: _unappend(line, old),
+    )
 
 
 def entry_edit(entry: Entry, what: str) -> Edit:
     if entry.file.endswith(".toml"):
-        lines = [f"[{'.'.join(entry.keys)}]", *(f"{key} = {json.dumps(value)}" for key, value in entry.value.items())]
+        lines = [
+            f"[{'.'.join(entry.keys)}]",
+            *(f"{key} = {json.dumps(value)}" for key, value in entry.value.items()),
+        ]
         table = "\n".join(lines)
-        return Edit(entry.file, what, table, partial(_add_table, entry, table), lambda old, _: _remove_table(entry, table, old))
+        return Edit(
+            entry.file,
+            what,
+            table,
+            partial(_add_table, entry, table),
+            lambda old, _: _remove_table(entry, table, old),
+        )
     snippet = json.dumps(dict(entry.required) | _nested(entry, 0), indent=2)
-    return Edit(entry.file, what, snippet, partial(_add_value, entry, snippet), partial(_remove_value, entry), partial(_depth, entry))
+    return Edit(
+        entry.file,
+        what,
+        snippet,
+        partial(_add_value, entry, snippet),
+        partial(_remove_value, entry),
+        partial(_depth, entry),
+    )
 
 
 def _append(text: str, old: Decoded) -> str:
     """A file that lacked a final line end still lacks one, so that `_unappend` can tell."""
-    added = f"{text}\n" if not old.text else f"\n{text}\n" if old.text.endswith(("\n", "\r")) else f"\n\n{text}"
+    added = (
+        f"{text}\n"
+        if not old.text
+        else f"\n{text}\n"
+        if old.text.endswith(("\n", "\r"))
+        else f"\n\n{text}"
+    )
     return old.text + added.replace("\n", old.newline)
 
 
@@ -100,7 +130,9 @@ def _remove_value(entry: Entry, old: Decoded, depth: int) -> str:
     present = _at(jsonc.loads(text), entry.keys)
     if isinstance(present, list) and entry.value[0] in present:
         text = jsonc.remove(text, entry.keys, present.index(entry.value[0]))
-    elif present != entry.value and (isinstance(present, dict) or "docmap build" in json.dumps(present)):
+    elif present != entry.value and (
+        isinstance(present, dict) or "docmap build" in json.dumps(present)
+    ):
         raise ValueError("it was edited since")
     for level in reversed(range(max(0, depth - 1), len(entry.keys))):  # the keys that we added
         parent = _at(jsonc.loads(text), entry.keys[:level])
@@ -127,5 +159,7 @@ def _at(settings: Any, keys: Any) -> Any:
 
 
 def _nested(entry: Entry, level: int) -> dict[str, Any]:
-    nested: dict[str, Any] = reduce(lambda inner, key: {key: inner}, reversed(entry.keys[level:]), entry.value)
+    nested: dict[str, Any] = reduce(
+        lambda inner, key: {key: inner}, reversed(entry.keys[level:]), entry.value
+    )
     return nested

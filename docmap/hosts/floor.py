@@ -32,13 +32,17 @@ class Floor(NamedTuple):
     @property
     def checked_characters(self) -> int:
         """Those that a check may hold against the repo."""
-        return sum(len(piece.text + piece.cut) for piece in self.pieces if piece.verified and piece.in_repo)
+        return sum(
+            len(piece.text + piece.cut) for piece in self.pieces if piece.verified and piece.in_repo
+        )
 
 
 def audit(docs: DocMap, agents: Sequence[str] = (), with_home: bool = False) -> list[Floor]:
     config = docs.config
     hosts = hosts_named(agents or config.agents) or HOSTS
-    return [Floor(host, always_on(host, docs.root, with_home), config.budgets.floor) for host in hosts]
+    return [
+        Floor(host, always_on(host, docs.root, with_home), config.budgets.floor) for host in hosts
+    ]
 
 
 def verdict(floors: list[Floor]) -> str:
@@ -52,10 +56,15 @@ def overruns(floors: list[Floor]) -> Iterator[tuple[str, str]]:
     by_file = defaultdict(list)
     for floor in floors:
         if floor.checked_characters > floor.budget:
-            largest = max(floor.pieces, key=lambda piece: piece.verified * len(piece.text + piece.cut))
+            largest = max(
+                floor.pieces, key=lambda piece: piece.verified * len(piece.text + piece.cut)
+            )
             by_file[largest.path].append(f"{floor.host.name} {floor.checked_characters:,}")
     for path, sizes in by_file.items():
-        yield path, f"always-on text is over the budget of {floors[0].budget:,} characters ({', '.join(sizes)}). See `docmap floor`."
+        yield (
+            path,
+            f"always-on text is over the budget of {floors[0].budget:,} characters ({', '.join(sizes)}). See `docmap floor`.",
+        )
 
 
 def sees_shell(pieces: list[Piece]) -> bool:
@@ -69,7 +78,11 @@ def advice(floor: Floor, shell_file: str | None) -> Iterator[str]:
         yield f"never sees the shell. Run `{fix}`, and check that it loads {shell_file}."
     for piece in pieces:
         if piece.cut:
-            lost = ", the shell with it" if END in piece.cut and START in piece.text + piece.cut else ""
+            lost = (
+                ", the shell with it"
+                if END in piece.cut and START in piece.text + piece.cut
+                else ""
+            )
             yield f"cuts off the last {len(piece.cut.encode()):,} bytes of {piece.path}{lost}: its limit is {host.byte_limit:,} bytes."
     yield from _repeats(pieces)
     for tokens, ref in sorted(_movable(pieces), reverse=True)[:_SUGGESTIONS]:
@@ -81,7 +94,10 @@ def _repeats(pieces: list[Piece]) -> Iterator[str]:
     repeated: dict[tuple[int, int], int] = defaultdict(int)
     for number, piece in enumerate(pieces):
         for line in map(str.strip, piece.text.split("\n")):
-            if len(line.encode()) >= _DISTINCTIVE_LINE and first_seen.setdefault(line, number) != number:
+            if (
+                len(line.encode()) >= _DISTINCTIVE_LINE
+                and first_seen.setdefault(line, number) != number
+            ):
                 repeated[first_seen[line], number] += len(line)
     for (first, second), characters in repeated.items():
         if characters >= min(_REPEATED_CHARACTERS, len(pieces[second].text) / 2):

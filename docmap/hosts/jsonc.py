@@ -31,7 +31,9 @@ def insert(text: str, keys: Sequence[str], key: str | None, value: Any) -> str:
     opening = _find(plain, keys)
     children = _children(plain, opening)
     label = f"{json.dumps(key)}: " if key else ""
-    lead = re.search(r"(\r\n?|\n)([ \t]*)\Z", text[opening : children[0].start]) if children else None
+    lead = (
+        re.search(r"(\r\n?|\n)([ \t]*)\Z", text[opening : children[0].start]) if children else None
+    )
     if lead:
         unit = lead[2][: max(1, len(lead[2]) // (len(keys) + 1))] or "  "
         added = lead[0] + label + json.dumps(value, indent=unit).replace("\n", lead[0])
@@ -61,13 +63,19 @@ def _plain(text: str) -> str:
 
 
 def _blank(text: str, pattern: str) -> str:
-    return re.sub(f"({_STRING})|{pattern}", lambda match: match[1] or re.sub(r"[^\n]", " ", match[0]), text)
+    return re.sub(
+        f"({_STRING})|{pattern}", lambda match: match[1] or re.sub(r"[^\n]", " ", match[0]), text
+    )
 
 
 def _find(plain: str, keys: Sequence[str]) -> int:
     position = _skip(plain, 0)
     for key in keys:
-        named = [child for child in _children(plain, position) if json.JSONDecoder().raw_decode(plain, child.start)[0] == key]
+        named = [
+            child
+            for child in _children(plain, position)
+            if json.JSONDecoder().raw_decode(plain, child.start)[0] == key
+        ]
         position = named[-1].value_start
     return position
 
@@ -77,7 +85,9 @@ def _children(plain: str, opening: int) -> list[_Child]:
     children = []
     position = _skip(plain, opening + 1)
     while plain[position] not in "}]":
-        value_start = _skip(plain, decode(plain, position)[1]) if plain[opening] == "{" else position
+        value_start = (
+            _skip(plain, decode(plain, position)[1]) if plain[opening] == "{" else position
+        )
         children.append(_Child(position, value_start, decode(plain, value_start)[1]))
         position = _skip(plain, children[-1].end)
     return children

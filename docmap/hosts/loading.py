@@ -76,15 +76,23 @@ class _Loader:
         if pattern[0] in "$~":
             if not self._with_home:
                 return []
-            folder, pattern = agent_home(self._host) if pattern[0] == "$" else os.path.expanduser("~"), pattern[2:]
-        found = [os.path.join(folder, name) for name in sorted(glob.glob(pattern, root_dir=folder, recursive=True))]
+            folder, pattern = (
+                agent_home(self._host) if pattern[0] == "$" else os.path.expanduser("~"),
+                pattern[2:],
+            )
+        found = [
+            os.path.join(folder, name)
+            for name in sorted(glob.glob(pattern, root_dir=folder, recursive=True))
+        ]
         return [file for file in found if os.path.isfile(file)]
 
     def add_file(self, file: str, load: Load, hops: int = 0) -> None:
         path, text = self._read(file)
         if not text.strip() or len(text.encode()) > (self._host.largest_file or float("inf")):
             return
-        if self._host.merges_equal_files and any(piece.text.strip() == text.strip() for piece in self.pieces):
+        if self._host.merges_equal_files and any(
+            piece.text.strip() == text.strip() for piece in self.pieces
+        ):
             return
         if load.imports and any(self._is_same(piece, file) for piece in self.pieces):
             return
@@ -92,8 +100,14 @@ class _Loader:
         if role == "rule":
             front = _front_matter(text)
             if not _applies(load, front):
-                if load.when == "alwaysApply" and front.text("description") and not front.text("globs"):
-                    self.pieces.append(Piece(path, "rule description", front.text("description"), load.verified))
+                if (
+                    load.when == "alwaysApply"
+                    and front.text("description")
+                    and not front.text("globs")
+                ):
+                    self.pieces.append(
+                        Piece(path, "rule description", front.text("description"), load.verified)
+                    )
                 return
             text = "\n".join(text.split("\n")[front.length :])
         if self._host.strips_comments:
@@ -123,7 +137,11 @@ class _Loader:
     def _read(self, file: str) -> tuple[str, str]:
         """The name to show, and the text; which is empty if it is out of bounds or unreadable."""
         inside = resolve_inside(self._root, file) is not None
-        path = os.path.relpath(file, self._root).replace(os.sep, "/") if inside else os.path.normpath(file)
+        path = (
+            os.path.relpath(file, self._root).replace(os.sep, "/")
+            if inside
+            else os.path.normpath(file)
+        )
         with contextlib.suppress(DocmapError):
             return path, read_text(file, path) if inside or self._with_home else ""
         return path, ""
@@ -149,7 +167,9 @@ def _imports(text: str) -> Iterator[str]:
         document = parse_document(text)
         for line, shape in zip(document.lines, document.shape, strict=True):
             if shape not in (CODE, FENCE):
-                yield from (target.replace("\\ ", " ") for target in _IMPORT.findall(line) if target)
+                yield from (
+                    target.replace("\\ ", " ") for target in _IMPORT.findall(line) if target
+                )
 
 
 def _within_limit(host: Host, pieces: list[Piece]) -> list[Piece]:
@@ -159,7 +179,10 @@ def _within_limit(host: Host, pieces: list[Piece]) -> list[Piece]:
     for number, piece in enumerate(pieces):
         data = piece.text.encode()
         if host.overflow == "drops the first files":
-            is_dropped = number + 1 < len(pieces) and sum(len(p.text.encode()) for p in pieces[number:]) > host.byte_limit
+            is_dropped = (
+                number + 1 < len(pieces)
+                and sum(len(p.text.encode()) for p in pieces[number:]) > host.byte_limit
+            )
             room = 0 if is_dropped else host.byte_limit
         elif not piece.in_repo:  # Codex's limit is on the project's files
             room = host.byte_limit + len(data)

@@ -28,12 +28,16 @@ class Receipt:
             if receipt.version != _VERSION or os.path.islink(path):
                 raise ValueError
         except (ValueError, TypeError, AttributeError, RecursionError) as error:
-            raise DocmapError(f"{RECEIPT_FILE} is damaged or from a newer docmap. Restore it, or upgrade.") from error
+            raise DocmapError(
+                f"{RECEIPT_FILE} is damaged or from a newer docmap. Restore it, or upgrade."
+            ) from error
         return receipt
 
     def save(self, root: str) -> None:
         path = os.path.join(root, RECEIPT_FILE)
         if self.edits:
-            write_atomically(path, (json.dumps(asdict(self), indent=2, ensure_ascii=False) + "\n").encode())
+            write_atomically(
+                path, (json.dumps(asdict(self), indent=2, ensure_ascii=False) + "\n").encode()
+            )
         elif os.path.exists(path):
             os.remove(path)

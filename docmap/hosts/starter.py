@@ -24,13 +24,21 @@ def starter_set(docs: DocMap) -> str:
 
 def _queries(docs: DocMap) -> Iterator[dict[str, object]]:
     """From files spread over the repo, each one's longest section, if a lookup finds it today."""
-    paths = [path for path in docs.store.use(lambda snapshot: snapshot.paths()) if not is_sidelined(path)]
-    spread = sorted(paths, key=lambda path: (path.startswith("."), path.count("/")))[: 10 * _FILES_TRIED]
+    paths = [
+        path for path in docs.store.use(lambda snapshot: snapshot.paths()) if not is_sidelined(path)
+    ]
+    spread = sorted(paths, key=lambda path: (path.startswith("."), path.count("/")))[
+        : 10 * _FILES_TRIED
+    ]
     for path in spread[:: 1 + len(spread) // _FILES_TRIED]:
         [card] = docs.cards(path)
         if card.kind != "instructions" and (sections := [s for s in card.sections if s.anchor]):
             section = max(sections, key=lambda section: section.tokens)
             query = " ".join(dict.fromkeys([card.title, section.title]))[:200]
             reply = docs.lookup(query)
-            if query.isprintable() and reply.status == "ok" and reply.hits[0][:2] == (path, section.line):
+            if (
+                query.isprintable()
+                and reply.status == "ok"
+                and reply.hits[0][:2] == (path, section.line)
+            ):
                 yield {"query": query, "expect": f"{path}#{section.anchor}"}

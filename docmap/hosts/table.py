@@ -85,7 +85,16 @@ HOSTS = (
         name="DSH",
         home=("DSH_HOME", "~/.dsh"),
         signs=(".dsh", ".agents"),
-        loads=[Load(name) for name in ("$/AGENTS.md", "AGENTS.md", "CLAUDE.md", "AGENTS.local.md", "CLAUDE.local.md")],
+        loads=[
+            Load(name)
+            for name in (
+                "$/AGENTS.md",
+                "AGENTS.md",
+                "CLAUDE.md",
+                "AGENTS.local.md",
+                "CLAUDE.local.md",
+            )
+        ],
         skills=[
             *_skills(".dsh", ".agents", "$", "~/.agents"),
             *_skills(".dsh", ".agents", "$", "~/.agents", glob="*.md"),
@@ -108,7 +117,9 @@ HOSTS = (
             Load("$/rules/**/*.md", "no paths"),
             Load("CLAUDE.md", imports=4),
             Load(".claude/CLAUDE.md", imports=4),
-            Load("AGENTS.md", unless=("CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md"), imports=4),
+            Load(
+                "AGENTS.md", unless=("CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md"), imports=4
+            ),
             Load(".claude/rules/**/*.md", "no paths"),
             Load("CLAUDE.local.md", imports=4),
         ],
@@ -149,19 +160,51 @@ HOSTS = (
             Load(".cursorrules", verified=False),
             Load(".cursor/rules/**/*.mdc", "alwaysApply", imports=1),
         ],
-        skills=_skills(".agents", ".cursor", ".claude", ".codex", "~/.agents", "$", "~/.claude", "~/.codex", glob="**/SKILL.md"),
+        skills=_skills(
+            ".agents",
+            ".cursor",
+            ".claude",
+            ".codex",
+            "~/.agents",
+            "$",
+            "~/.claude",
+            "~/.codex",
+            glob="**/SKILL.md",
+        ),
         description_limit=1024,
         # Cursor does not promise to start a server in the project's folder.
-        mcp=[Entry(".cursor/mcp.json", ("mcpServers", "docmap"), _STDIO | {"args": ["-C", "${workspaceFolder}", "mcp"]})],
-        hook=Entry(".cursor/hooks.json", ("hooks", "stop"), [{"command": HOOK_COMMAND}], [("version", 1)]),
+        mcp=[
+            Entry(
+                ".cursor/mcp.json",
+                ("mcpServers", "docmap"),
+                _STDIO | {"args": ["-C", "${workspaceFolder}", "mcp"]},
+            )
+        ],
+        hook=Entry(
+            ".cursor/hooks.json", ("hooks", "stop"), [{"command": HOOK_COMMAND}], [("version", 1)]
+        ),
     ),
     Host(
         key="copilot",
         name="Copilot",
         home=("", "~/.copilot"),
-        signs=(".github/copilot-instructions.md", ".github/instructions", ".github/hooks", ".vscode/mcp.json"),
+        signs=(
+            ".github/copilot-instructions.md",
+            ".github/instructions",
+            ".github/hooks",
+            ".vscode/mcp.json",
+        ),
         loads=[
-            *map(Load, (".github/copilot-instructions.md", "AGENTS.md", "CLAUDE.md", ".claude/CLAUDE.md", "~/.claude/CLAUDE.md")),
+            *map(
+                Load,
+                (
+                    ".github/copilot-instructions.md",
+                    "AGENTS.md",
+                    "CLAUDE.md",
+                    ".claude/CLAUDE.md",
+                    "~/.claude/CLAUDE.md",
+                ),
+            ),
             Load(".github/instructions/**/*.instructions.md", "applyTo all"),
             Load(".claude/rules/**/*.md", "no paths"),
         ],
@@ -196,11 +239,19 @@ HOSTS = (
 
 def hosts_named(names: Sequence[str]) -> list[Host]:
     """By key or by name, as in `claude` or `claude-code`; a name may be a list with commas."""
-    spellings = {spelling: host for host in HOSTS for spelling in (host.key, host.name.lower().replace(" ", "-"))}
-    wanted = [name.strip().lower().replace(" ", "-") for listed in names for name in listed.split(",")]
+    spellings = {
+        spelling: host
+        for host in HOSTS
+        for spelling in (host.key, host.name.lower().replace(" ", "-"))
+    }
+    wanted = [
+        name.strip().lower().replace(" ", "-") for listed in names for name in listed.split(",")
+    ]
     for name in wanted:
         if name not in spellings:
-            raise DocmapError(f"unknown agent {name!r}. {did_you_mean(name, [host.key for host in HOSTS])}")
+            raise DocmapError(
+                f"unknown agent {name!r}. {did_you_mean(name, [host.key for host in HOSTS])}"
+            )
     return [host for host in HOSTS if any(spellings[name] is host for name in wanted)]
 
 

@@ -35,11 +35,17 @@ class Wiring(NamedTuple):
 
 def detect(root: str) -> list[Host]:
     """With no sign of any agent, the first: it needs nothing in the repo."""
-    found = [host for host in HOSTS if any(os.path.lexists(os.path.join(root, sign)) for sign in host.signs)]
+    found = [
+        host
+        for host in HOSTS
+        if any(os.path.lexists(os.path.join(root, sign)) for sign in host.signs)
+    ]
     return found or [HOSTS[0]]
 
 
-def wire(docs: DocMap, agents: Sequence[str] = (), hook: bool = False, dry_run: bool = False) -> Wiring:
+def wire(
+    docs: DocMap, agents: Sequence[str] = (), hook: bool = False, dry_run: bool = False
+) -> Wiring:
     hosts = hosts_named(agents or docs.config.agents) or detect(docs.root)
     shell = docs.store.use(lambda snapshot: plan_shell(docs.root, snapshot))
     edits = [shell_edit(shell.path, shell.block)] if shell else []
@@ -48,15 +54,23 @@ def wire(docs: DocMap, agents: Sequence[str] = (), hook: bool = False, dry_run: 
         if shell and (bridge := _bridge(host, docs.root, shell)):
             edits.append(bridge)
         elif shell and not _loads(host, docs.root, shell):
-            notes.append(f"{host.name} does not load {shell.path}, so it will not see the shell. See `docmap floor`.")
+            notes.append(
+                f"{host.name} does not load {shell.path}, so it will not see the shell. See `docmap floor`."
+            )
         edits += _config_edits(host, hook)
         notes += filter(None, [host.user_config, host.advice])
         if hook and not host.hook:
-            notes.append(f"{host.name} has no finish hook that a repo can set. Run `docmap watch` instead.")
-    if not os.path.isdir(gates := os.path.join(docs.root, os.path.dirname(STARTER_FILE))) or not os.listdir(gates):
+            notes.append(
+                f"{host.name} has no finish hook that a repo can set. Run `docmap watch` instead."
+            )
+    if not os.path.isdir(
+        gates := os.path.join(docs.root, os.path.dirname(STARTER_FILE))
+    ) or not os.listdir(gates):
         edits.append(_starter_edit(starter_set(docs)))
     receipt = Receipt.load(docs.root)
-    changes = [_guarded(edit, lambda edit: _add(edit, docs.root, receipt, dry_run)) for edit in edits]
+    changes = [
+        _guarded(edit, lambda edit: _add(edit, docs.root, receipt, dry_run)) for edit in edits
+    ]
     return Wiring([host.name for host in hosts], changes, notes)
 
 
@@ -73,7 +87,9 @@ def unwire(docs: DocMap, agents: Sequence[str] = (), dry_run: bool = False) -> W
         elif what in ("shell", "query set") and not agents:
             known[key] = shell_edit(file, "") if what == "shell" else _starter_edit("")
         if key in known:
-            changes.append(_guarded(known[key], lambda edit: _remove(edit, docs.root, receipt, dry_run)))
+            changes.append(
+                _guarded(known[key], lambda edit: _remove(edit, docs.root, receipt, dry_run))
+            )
     notes = [] if changes else ["There is no record that `docmap init` added anything here."]
     return Wiring([host.name for host in hosts if agents], changes, notes)
 
@@ -87,11 +103,20 @@ def _config_edits(host: Host, hook: bool) -> Iterator[Edit]:
 def _loads(host: Host, root: str, shell: Shell) -> bool:
     """Whether the agent loads the shell's file, or will once it exists."""
     pieces = always_on(host, root, with_home=False)
-    if sees_shell(pieces) or any(resolve_inside(root, piece.path) == shell.path for piece in pieces):
+    if sees_shell(pieces) or any(
+        resolve_inside(root, piece.path) == shell.path for piece in pieces
+    ):
         return True
-    if any(f"@{shell.path}" in piece.text.replace("@./", "@").split() for piece in pieces) and host.import_into:
+    if (
+        any(f"@{shell.path}" in piece.text.replace("@./", "@").split() for piece in pieces)
+        and host.import_into
+    ):
         return True
-    visible = [load for load in host.loads if not any(os.path.exists(os.path.join(root, name)) for name in load.unless)]
+    visible = [
+        load
+        for load in host.loads
+        if not any(os.path.exists(os.path.join(root, name)) for name in load.unless)
+    ]
     return any(resolve_inside(root, load.glob) == shell.path for load in visible)
 
 
@@ -100,10 +125,15 @@ def _bridge(host: Host, root: str, shell: Shell) -> Edit | None:
     if not is_asset(file) or resolve_inside(root, file) == shell.path:
         return None
     # Claude Code falls back on AGENTS.md, but its older versions don't; an import serves both.
-    relies_on_fallback = not any(piece.path != shell.path and piece.role == "instructions" for piece in always_on(host, root, False))
+    relies_on_fallback = not any(
+        piece.path != shell.path and piece.role == "instructions"
+        for piece in always_on(host, root, False)
+    )
     if _loads(host, root, shell) and not relies_on_fallback:
         return None
-    return import_edit(file, os.path.relpath(shell.path, os.path.dirname(file) or ".").replace(os.sep, "/"))
+    return import_edit(
+        file, os.path.relpath(shell.path, os.path.dirname(file) or ".").replace(os.sep, "/")
+    )
 
 
 def _starter_edit(text: str) -> Edit:
@@ -115,7 +145,14 @@ def _starter_edit(text: str) -> Edit:
             raise ValueError("it was edited since")
         return ""
 
-    return Edit(STARTER_FILE, "query set", text, lambda old: old.text or text, undo, lambda _: checksum(text))
+    return Edit(
+        STARTER_FILE,
+        "query set",
+        text,
+        lambda old: old.text or text,
+        undo,
+        lambda _: checksum(text),
+    )
 
 
 def _key(edit: Edit) -> str:
@@ -131,7 +168,11 @@ def _guarded(edit: Edit, change: Callable[[Edit], str]) -> Change:
 
 def _current(edit: Edit, root: str) -> tuple[str, Decoded]:
     target = resolve_inside(root, edit.file)
-    if target is None or target.lower().startswith(".git/") or os.path.splitext(target)[1] != os.path.splitext(edit.file)[1]:
+    if (
+        target is None
+        or target.lower().startswith(".git/")
+        or os.path.splitext(target)[1] != os.path.splitext(edit.file)[1]
+    ):
         raise ValueError("it links to a place that is not ours to change")
     path = os.path.join(root, target)
     return path, decode(read_bytes(path) if os.path.exists(path) else b"")
@@ -145,8 +186,14 @@ def _add(edit: Edit, root: str, receipt: Receipt, dry_run: bool) -> str:
         # Only refreshing a shell that `build` wrote gives us no claim to it.
         if edit.what != "shell" or edit.undo(old, 0) == old.text:
             receipt.edits.setdefault(_key(edit), edit.depth(old))
-            places = [edit.file[: end + 1] for end, letter in enumerate(edit.file) if letter == "/"] + [edit.file]
-            receipt.created += [p for p in places if p not in receipt.created and not os.path.lexists(os.path.join(root, p))]
+            places = [
+                edit.file[: end + 1] for end, letter in enumerate(edit.file) if letter == "/"
+            ] + [edit.file]
+            receipt.created += [
+                p
+                for p in places
+                if p not in receipt.created and not os.path.lexists(os.path.join(root, p))
+            ]
             receipt.save(root)  # first, so that a crash leaves nothing unaccounted for
         rewrite(path, lambda now: new if now == old else edit.apply(now))
     return "added"
@@ -169,7 +216,9 @@ def _remove(edit: Edit, root: str, receipt: Receipt, dry_run: bool) -> str:
 
 def _sweep(root: str, receipt: Receipt, file: str) -> None:
     """Delete a file that we created, and the folders made for it, if nothing is left in them."""
-    for created in sorted((place for place in receipt.created if file.startswith(place)), reverse=True):
+    for created in sorted(
+        (place for place in receipt.created if file.startswith(place)), reverse=True
+    ):
         path = os.path.join(root, created)
         with contextlib.suppress(OSError):
             if created.endswith("/"):

@@ -50,7 +50,9 @@ def prepare(root: str, path: str) -> Prepared:
     documents = [_entry_fields(entry, tags) for entry in entries]
     documents.append(_source_fields(file, text, "\n".join(prose)))
     length = sum(entry.length for entry in entries)
-    return Prepared(path, stamp, Cataloged(file.asset, digest(data), len(entries), length), documents)
+    return Prepared(
+        path, stamp, Cataloged(file.asset, digest(data), len(entries), length), documents
+    )
 
 
 def _entries(file: ScannedFile, prose: list[str]) -> Iterator[Entry]:
@@ -124,7 +126,14 @@ def _source_fields(file: ScannedFile, text: str, prose: str) -> Fields:
     headings = "\n".join([*file.asset.aliases, *(section.title for section in file.sections)])
     shape = "".join(passage.shape for passages in file.passages for passage in passages)
     return {
-        "tag": [file_tag(path), source_tag(path), *cited, *(anchor_tag(s.anchor) for s in file.sections)],
-        "record": to_json([file.asset, file.sections, file.other_anchors, key_terms(headings, prose), shape]),
+        "tag": [
+            file_tag(path),
+            source_tag(path),
+            *cited,
+            *(anchor_tag(s.anchor) for s in file.sections),
+        ],
+        "record": to_json(
+            [file.asset, file.sections, file.other_anchors, key_terms(headings, prose), shape]
+        ),
         "text": text.encode(),
     }

@@ -9,7 +9,9 @@ from docmap.scan.shapes import COLUMNS
 
 
 def to_json(record: object) -> bytes:
-    return json.dumps(record, ensure_ascii=False, separators=(",", ":")).encode(errors="surrogatepass")
+    return json.dumps(record, ensure_ascii=False, separators=(",", ":")).encode(
+        errors="surrogatepass"
+    )
 
 
 def digest(data: bytes) -> str:

@@ -45,9 +45,15 @@ class Snapshot:
 
     def files_with_anchor(self, anchor: str) -> list[str]:
         """None, if so many have it that it names nothing."""
-        hits = self.searcher.search(term_query("tag", anchor_tag(anchor)), _COMMON_ANCHOR, count=False).hits
+        hits = self.searcher.search(
+            term_query("tag", anchor_tag(anchor)), _COMMON_ANCHOR, count=False
+        ).hits
         outlines = [json.loads(self.searcher.doc(address)["record"][0]) for _, address in hits]
-        return sorted(Asset(*asset).path for asset, *_ in outlines) if len(hits) < _COMMON_ANCHOR else []
+        return (
+            sorted(Asset(*asset).path for asset, *_ in outlines)
+            if len(hits) < _COMMON_ANCHOR
+            else []
+        )
 
     def entry(self, address: DocAddress) -> Entry:
         document = self.searcher.doc(address)

@@ -29,7 +29,9 @@ class Store:
         self._in_memory: tuple[Index, Snapshot] | None = None
         self.home: str | None = None  # None while the index lives in memory
 
-    def use(self, job: Callable[[Snapshot], _Result], progress: "Progress | None" = None) -> _Result:
+    def use(
+        self, job: Callable[[Snapshot], _Result], progress: "Progress | None" = None
+    ) -> _Result:
         """Run `job` on the files as they are now."""
         snapshot = self._fresh(progress)
         with _unless_damaged():  # damage may only show once it is read

@@ -81,7 +81,9 @@ def needle_and_terms(text: str) -> tuple[str, tuple[str, ...]]:
         return text, (text,)
     pieces, terms = text.split(), []
     for piece in pieces:
-        terms += [piece[n : n + 2] for n in range(len(piece) - 1 or 1)] if is_run(piece) else [piece]
+        terms += (
+            [piece[n : n + 2] for n in range(len(piece) - 1 or 1)] if is_run(piece) else [piece]
+        )
     return " " * (not is_run(pieces[0])) + text + " " * (not is_run(pieces[-1])), tuple(terms)
 
 

@@ -27,12 +27,19 @@ class Concept(NamedTuple):
         return self.spoken if self.related else self.written + self.spoken
 
     def to_line(self) -> str:
-        return "|".join([self.topic, ",".join(self.written), ",".join(self.spoken), ">" * self.related])
+        return "|".join(
+            [self.topic, ",".join(self.written), ",".join(self.spoken), ">" * self.related]
+        )
 
     @classmethod
     def from_line(cls, line: str) -> "Concept":
         topic, written, spoken, related = line.split("|")
-        return cls(topic, written.split(",") if written else [], spoken.split(",") if spoken else [], bool(related))
+        return cls(
+            topic,
+            written.split(",") if written else [],
+            spoken.split(",") if spoken else [],
+            bool(related),
+        )
 
 
 def key(text: str) -> str:

@@ -21,7 +21,9 @@ Progress = Callable[[int, int], None]  # files done, files to do
 _WRITER_MEMORY = 100_000_000
 
 
-def update(index: Index, old: Snapshot | None, root: str, identity: str, progress: Progress | None) -> None:
+def update(
+    index: Index, old: Snapshot | None, root: str, identity: str, progress: Progress | None
+) -> None:
     before = old.manifest if old else Manifest.empty(identity)
     catalog = dict(old.catalog) if old else {}
     manifest = before if before.lists_the_files_of(root) else _listed_again(root, before)

@@ -39,7 +39,11 @@ def plan_shell(root: str, snapshot: Snapshot) -> Shell | None:
     path = shell_path(root, config.shell)
     # A submodule or nested repository may be absent from the next checkout.
     nested = tuple(snapshot.manifest.nested_repositories)
-    assets = [f.asset for f in snapshot.catalog.values() if is_listed(f.asset, path) and not f.asset.path.startswith(nested)]
+    assets = [
+        f.asset
+        for f in snapshot.catalog.values()
+        if is_listed(f.asset, path) and not f.asset.path.startswith(nested)
+    ]
     return Shell(path, shell_block(assets, config.budgets.shell), assets)
 
 
@@ -59,7 +63,9 @@ def report(root: str, snapshot: Snapshot, shell: Shell | None, changed: bool) ->
         shell_path=shell.path if shell else None,
         shell_changed=changed,
         shell_characters=len(shell.block) if shell else 0,
-        untracked=[a.path for a in shell.assets if a.path not in tracked] if shell and tracked else [],
+        untracked=[a.path for a in shell.assets if a.path not in tracked]
+        if shell and tracked
+        else [],
         index_tokens=count_tokens("\n".join(index_lines(assets))),
         text_tokens=sum(asset.tokens for asset in assets),
         passages=snapshot.manifest.entries,

@@ -14,6 +14,7 @@ from docmap.tokens import count_tokens, shorten
 _KEY_TERMS = 10
 _INDEX_SHARE = 0.03  # of an asset's size, for its line in an index
 _TITLE_TOKENS = 24
+_SHORTEST_LINE = 4  # tokens
 
 
 class Card(NamedTuple):
@@ -37,11 +38,24 @@ class CardPage(NamedTuple):
 def card_of(path: str, snapshot: Snapshot) -> Card:
     source = snapshot.source(path)
     asset, key_terms = source.asset, salient_words(source, snapshot)[:_KEY_TERMS]
-    return Card(path, asset.title, asset.kind, asset.summary, asset.aliases, key_terms, asset.tokens, source.sections)
+    return Card(
+        path,
+        asset.title,
+        asset.kind,
+        asset.summary,
+        asset.aliases,
+        key_terms,
+        asset.tokens,
+        source.sections,
+    )
 
 
 def file_page(card: Card, budget: int, page: int) -> CardPage:
-    facts = {"": card.summary, "Aliases: ": ", ".join(card.aliases), "Key terms: ": ", ".join(card.key_terms)}
+    facts = {
+        "": card.summary,
+        "Aliases: ": ", ".join(card.aliases),
+        "Key terms: ": ", ".join(card.key_terms),
+    }
     lines = [label + fact for label, fact in facts.items() if fact]
     top = min((section.level for section in card.sections if section.level), default=1)
     lines.append("Sections (tokens):")
@@ -49,29 +63,37 @@ def file_page(card: Card, budget: int, page: int) -> CardPage:
         spelled = section.title.lower().replace(" ", "-") == section.anchor
         title = "" if spelled or not section.title else " " + shorten(section.title, _TITLE_TOKENS)
         indent = " " * max(0, section.level - top)
-        lines.append(f"{indent}{section_ref('', section.anchor, section.line)}{title} ({section.tokens})")
-    heading = f"{card.path}: {shorten(card.title, _TITLE_TOKENS)} ({card.kind}, {card.tokens} tokens)"
+        lines.append(
+            f"{indent}{section_ref('', section.anchor, section.line)}{title} ({section.tokens})"
+        )
+    heading = (
+        f"{card.path}: {shorten(card.title, _TITLE_TOKENS)} ({card.kind}, {card.tokens} tokens)"
+    )
     return _paged(card.path, heading, lines, "Read one: docmap read PATH#ANCHOR", budget, page)
 
 
 def folder_page(folder: str, assets: list[Asset], budget: int, page: int) -> CardPage:
-    """A line an asset; if that is too long, subfolders get a line each, the largest first."""
+    """A line an asset; if that is too long, each of the larger subfolders gets one line."""
     prefix = f"{folder}/" if folder else ""
-    under = defaultdict(list)
-    for asset in assets:
-        name, slash, _ = asset.path.removeprefix(prefix).partition("/")
-        under[name + slash if slash else ""].append(asset)
     room = budget - 40 - count_tokens(folder)
-    listed = {name: _folded_line(name, group, prefix) if name else index_lines(group, prefix) for name, group in sorted(under.items())}
-    room -= sum(map(_size, listed.values()))
-    for name in sorted(filter(None, under), key=lambda name: (len(under[name]), name)):
-        if 4 * len(under[name]) > room + _size(listed[name]):  # it cannot fit, so don't write it
-            break
-        unfolded = index_lines(under[name], prefix)
-        if (extra := _size(unfolded) - _size(listed[name])) <= room:
-            listed[name], room = unfolded, room - extra
-    heading = f"{prefix or './'} {len(assets)} files, {sum(asset.tokens for asset in assets)} tokens"
-    lines = [line for name in sorted(listed) for line in listed[name]]
+    lines = index_lines(assets, prefix) if len(assets) * _SHORTEST_LINE <= room else []
+    if not lines or _size(lines) > room:
+        under = defaultdict(list)
+        for asset in assets:
+            name, slash, _ = asset.path.removeprefix(prefix).partition("/")
+            under[name + slash if slash else ""].append(asset)
+        lines = index_lines(under.pop("", []), prefix)
+        each = max(20, (room - _size(lines)) // (len(under) or 1) - 10)
+        for name, inside in sorted(under.items()):
+            unfolded = index_lines(inside, prefix) if len(inside) * _SHORTEST_LINE <= each else []
+            lines += (
+                unfolded
+                if unfolded and _size(unfolded) <= each
+                else [_folded_line(prefix + name, inside, each)]
+            )
+    heading = (
+        f"{prefix or './'} {len(assets)} files, {sum(asset.tokens for asset in assets)} tokens"
+    )
     return _paged(folder, heading, lines, "Open a file or folder: docmap card PATH", budget, page)
 
 
@@ -85,21 +107,29 @@ def index_lines(assets: Sequence[Asset], prefix: str = "") -> list[str]:
         kind = "" if asset.kind == "doc" else f" [{asset.kind}]"
         line = f"{' ' * bool(folder)}{name}{kind} {shorten(asset.title, _TITLE_TOKENS)}"
         spare = int(asset.tokens * _INDEX_SHARE) - count_tokens(line)
-        lines.append(f"{line}: {shorten(asset.summary, spare)}" if asset.summary and spare >= 8 else line)
+        lines.append(
+            f"{line}: {shorten(asset.summary, spare)}" if asset.summary and spare >= 8 else line
+        )
     return lines
 
 
-def _folded_line(name: str, assets: list[Asset], prefix: str) -> list[str]:
-    inside = [asset.path.removeprefix(prefix + name).partition("/") for asset in assets]
-    topics = dict.fromkeys(first + slash if slash else first.partition(".")[0] for first, slash, _ in inside)
-    return [f"{prefix}{name} {len(assets)} files: {shorten(' '.join(topics)[:400], 30)}"]
+def _folded_line(folder: str, assets: list[Asset], tokens: int) -> str:
+    """What a folder holds: its subfolders, and then its files' bare names."""
+    inside = [asset.path.removeprefix(folder).partition("/") for asset in assets]
+    names = dict.fromkeys(
+        first + slash if slash else first.partition(".")[0] for first, slash, _ in inside
+    )
+    listed = " ".join(sorted(names, key=lambda name: not name.endswith("/")))
+    return f"{folder} {len(assets)} files: {shorten(listed[: 10 * tokens], tokens)}"
 
 
 def _size(lines: list[str]) -> int:
     return count_tokens("\n".join(lines)) + 1
 
 
-def _paged(path: str, heading: str, lines: list[str], hint: str, budget: int, page: int) -> CardPage:
+def _paged(
+    path: str, heading: str, lines: list[str], hint: str, budget: int, page: int
+) -> CardPage:
     def footer(number: int) -> str:
         return f"More: {command('card', path or '.', '--page', str(number))}"
 
@@ -115,5 +145,7 @@ def _paged(path: str, heading: str, lines: list[str], hint: str, budget: int, pa
         pages[-1].append(line)
     if not 1 <= page <= len(pages):
         raise DocmapError(f"there is no page {page}. Ask for 1 to {len(pages)}.")
-    text = "\n".join([heading, *(pages[page - 1] or lines), footer(page + 1) if page < len(pages) else hint])
+    text = "\n".join(
+        [heading, *(pages[page - 1] or lines), footer(page + 1) if page < len(pages) else hint]
+    )
     return CardPage(path, text, page, len(pages))

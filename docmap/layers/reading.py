@@ -41,11 +41,20 @@ def read(place: Place, budget: int) -> Reading:
     end = max([s.end_line for s in (section, *subsections) if s.end_line <= end], default=end)
     rest = [s for s in subsections if end < s.line <= last]
     if end < start:
-        shown, end, next_ref = fitting, start, f"{path}:{start}:{place.column + len(fitting)}-{last}"
+        shown, end, next_ref = (
+            fitting,
+            start,
+            f"{path}:{start}:{place.column + len(fitting)}-{last}",
+        )
     else:
-        shown, next_ref = "\n".join(lines[: end - start + 1]).rstrip("\n"), f"{path}:{end + 1}-{last}"
+        shown, next_ref = (
+            "\n".join(lines[: end - start + 1]).rstrip("\n"),
+            f"{path}:{end + 1}-{last}",
+        )
     text = header + shown + _go_on(next_ref)
-    return Reading(path, start, end, text + _listing(rest, budget - count_tokens(text) - 1), next_ref)
+    return Reading(
+        path, start, end, text + _listing(rest, budget - count_tokens(text) - 1), next_ref
+    )
 
 
 def _scope(place: Place) -> tuple[Section, list[Section]]:

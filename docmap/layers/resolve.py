@@ -27,7 +27,9 @@ class NotFoundError(DocmapError):
     """A reference to nothing in the map."""
 
     def __init__(self, cause: str, nearest: list[str], otherwise: str) -> None:
-        super().__init__(f"{cause}. " + (f"Nearest: {', '.join(nearest)}" if nearest else otherwise))
+        super().__init__(
+            f"{cause}. " + (f"Nearest: {', '.join(nearest)}" if nearest else otherwise)
+        )
         self.cause = cause
         self.nearest = nearest
 
@@ -63,7 +65,9 @@ def missing_file(typed: str, snapshot: Snapshot, anchor: str = "") -> NotFoundEr
     for path in nearest_paths(typed, snapshot.paths()):
         kept = anchor and anchor_line(snapshot.source(path), anchor)
         nearest.append(f"{path}#{anchor}" if kept else path)
-    nearest = sorted(nearest, key=lambda ref: not ref.endswith(f"#{anchor}")) or _moved(anchor, snapshot)
+    nearest = sorted(nearest, key=lambda ref: not ref.endswith(f"#{anchor}")) or _moved(
+        anchor, snapshot
+    )
     return NotFoundError(f"{typed!r} is not in the map", nearest, "See what is: docmap card")
 
 
@@ -77,7 +81,9 @@ def nearest_paths(typed: str, paths: Iterable[str]) -> list[str]:
     name = _bare_name(typed)
     names = [name] if name in by_name else get_close_matches(name, by_name, _SUGGESTIONS, 0.7)
     found = [path for name in names for path in by_name[name]]
-    return sorted(found, key=lambda path: -SequenceMatcher(None, typed, path).quick_ratio())[:_SUGGESTIONS]
+    return sorted(found, key=lambda path: -SequenceMatcher(None, typed, path).quick_ratio())[
+        :_SUGGESTIONS
+    ]
 
 
 def anchor_line(source: Source, anchor: str) -> int | None:
@@ -90,7 +96,9 @@ def nearest_sections(source: Source, anchor: str, snapshot: Snapshot) -> list[st
 
     anchors = [section.anchor for section in source.sections if section.anchor]
     wanted = anchor.lower()
-    close = get_close_matches(wanted, anchors, _SUGGESTIONS, 0.55) or [a for a in anchors if wanted in a]
+    close = get_close_matches(wanted, anchors, _SUGGESTIONS, 0.55) or [
+        a for a in anchors if wanted in a
+    ]
     here = [f"{source.asset.path}#{name}" for name in close[:_SUGGESTIONS]]
     moved = _moved(anchor, snapshot)
     # A name that many files use, such as "usage", is no sign of a move.
@@ -111,17 +119,25 @@ def _place(source: Source, suffix: str, snapshot: Snapshot) -> Place:
     if position := re.fullmatch(_POSITION, suffix) or re.fullmatch(_POSITION, suffix[0] + anchor):
         line, column, end_line = (int(number) if number else None for number in position.groups())
         if not line or line > len(source.lines):
-            raise NotFoundError(f"{path} has lines 1 to {len(source.lines)}", [], f"See: {command('card', path)}")
+            raise NotFoundError(
+                f"{path} has lines 1 to {len(source.lines)}", [], f"See: {command('card', path)}"
+            )
         return Place(source, line, column or 1, end_line and max(line, end_line))
     titled = [section for section in source.sections if section.title.lower() == anchor.lower()]
     if len(titled) == 1:
         return Place(source, titled[0].line)
     nearest = nearest_sections(source, anchor, snapshot)
-    raise NotFoundError(f"{path} has no section {anchor!r}", nearest, f"See its outline: {command('card', path)}")
+    raise NotFoundError(
+        f"{path} has no section {anchor!r}", nearest, f"See its outline: {command('card', path)}"
+    )
 
 
 def _moved(anchor: str, snapshot: Snapshot) -> list[str]:
-    return [section_ref(path, anchor, 0) for path in snapshot.files_with_anchor(anchor)[:_SUGGESTIONS]] if anchor else []
+    return (
+        [section_ref(path, anchor, 0) for path in snapshot.files_with_anchor(anchor)[:_SUGGESTIONS]]
+        if anchor
+        else []
+    )
 
 
 def _bare_name(path: str) -> str:

@@ -21,7 +21,11 @@ grep 或打开文档之前，先运行 `docmap lookup "问题" --terms "文档�
 提示 weak match 时，换用它给出的词再查。`docmap read REF` 读一节，`docmap card PATH` 看大纲或目录索引。
 """
 _TITLE_WIDTH = 36  # a Chinese character counts twice
-_CHORES = r"(?i)(licen[sc]e|changelog|changes|history|notices?|authors|code_of_conduct|third_party)\b"
+_OPENING_TOPICS = 6
+_ATTEMPTS = 20  # to fit a shorter topic into the last of the room
+_CHORES = (
+    r"(?i)(licen[sc]e|changelog|changes|history|notices?|authors|code_of_conduct|third.party\w*)\b"
+)
 # A title must not close the block, open a code span or a link, or become an `@import`.
 _DEFUSED = str.maketrans("<>@[]\\", "‹›＠()/", "`")
 
@@ -59,29 +63,32 @@ def shell_block(assets: list[Asset], budget: int) -> str:
 
 
 def _fold(assets: list[Asset], room: int) -> str:
-    """Take topics by worth until the room is gone. A folder's line costs its path as well."""
+    """Take topics by worth until the room is gone. A folder's line opens with a few, or not at all."""
     topics = sorted(_topics(assets), key=lambda topic: (-topic.worth, topic.folder, topic.label))
     offered = Counter(topic.folder for topic in topics)
+    waiting: dict[str, list[_Topic]] = defaultdict(list)
     taken: dict[str, list[_Topic]] = {}
-
-    def render() -> str:
-        labels = {}
-        for folder, chosen in taken.items():
-            # A subfolder that has a line of its own needs no mention in its parent's.
-            shown = sorted(topic.label for topic in chosen if topic.subfolder not in taken or not topic.subfolder)
-            labels[folder] = shown + ["…"] * (len(chosen) < offered[folder]) if shown else []
-        return _lines(labels)
-
-    failures = 0
+    listing, failures = "", 0
     for topic in topics:
-        taken.setdefault(topic.folder, []).append(topic)
-        if len(render()) > room:
-            taken[topic.folder].pop()
-            if not taken[topic.folder]:
-                del taken[topic.folder]
-            if (failures := failures + 1) > 50:
+        waiting[topic.folder].append(topic)
+        if topic.folder in taken or len(waiting[topic.folder]) == min(
+            _OPENING_TOPICS, offered[topic.folder]
+        ):
+            trial = taken | {topic.folder: taken.get(topic.folder, []) + waiting.pop(topic.folder)}
+            if len(text := _folded_lines(trial, offered)) <= room:
+                taken, listing = trial, text
+            elif (failures := failures + 1) > _ATTEMPTS:
                 break
-    return render()
+    return listing
+
+
+def _folded_lines(taken: dict[str, list[_Topic]], offered: Counter[str]) -> str:
+    labels = {}
+    for folder, topics in taken.items():
+        # A subfolder that has a line of its own needs no mention in its parent's.
+        if shown := sorted(t.label for t in topics if not (t.subfolder and t.subfolder in taken)):
+            labels[folder] = shown + ["…"] * (len(topics) < offered[folder])
+    return _lines(labels)
 
 
 def _topics(assets: list[Asset]) -> Iterator[_Topic]:
@@ -104,10 +111,10 @@ def _topics(assets: list[Asset]) -> Iterator[_Topic]:
         subfolders[parent, label] = folder
     for folder, weights in children.items():
         depth = folder.count("/") + bool(folder)
-        standing = (min(mass[folder], mass[folder] ** 0.3) if folder else 3) * 0.45**depth
+        standing = (min(mass[folder], mass[folder] ** 0.3) if folder else 3) * 0.55**depth
         ranked = sorted(weights, key=lambda label: (-weights[label] / (8 + len(label)), label))
         for place, label in enumerate(ranked):
-            worth = standing * weights[label] ** 0.5 / (8 + len(label)) ** 0.5 / (3 + place) ** 0.5
+            worth = standing * weights[label] ** 0.5 / (8 + len(label)) ** 0.5 / (6 + place) ** 0.3
             yield _Topic(worth, folder, label, subfolders.get((folder, label), ""))
 
 
@@ -123,13 +130,15 @@ def _weight(asset: Asset) -> float:
 
 def _one_language(assets: list[Asset], chinese: bool) -> list[Asset]:
     """Of a doc and its translations, the one in the shell's language."""
-    best_last = sorted(assets, key=lambda a: (_has_chinese(a.title) == chinese, -len(a.path), a.path))
+    best_last = sorted(
+        assets, key=lambda a: (_has_chinese(a.title) == chinese, -len(a.path), a.path)
+    )
     return sorted({without_language(asset.path): asset for asset in best_last}.values())
 
 
 def _lines(labels: dict[str, list[str]]) -> str:
     return "\n".join(
-        f"- `{_in_code(folder) or '.'}/` {', '.join(labels[folder])}" for folder in sorted(labels) if labels[folder]
+        f"- `{_in_code(folder) or '.'}/` {', '.join(labels[folder])}" for folder in sorted(labels)
     )
 
 

@@ -13,8 +13,14 @@ def shell_path(root: str, configured: str) -> str:
     """The file that the shell really goes into. A cloned repo must not aim it at anything else."""
     path = resolve_inside(root, configured)
     if path is None:
-        raise DocmapError(f"{configured} leads outside the root. Set `shell:` in docmap.yaml to a file inside it.")
-    if not is_asset(path) or ".git" in path.lower().split("/") or os.path.isdir(os.path.join(root, path)):
+        raise DocmapError(
+            f"{configured} leads outside the root. Set `shell:` in docmap.yaml to a file inside it."
+        )
+    if (
+        not is_asset(path)
+        or ".git" in path.lower().split("/")
+        or os.path.isdir(os.path.join(root, path))
+    ):
         raise DocmapError(f"{path} is not a Markdown file. Set `shell:` in docmap.yaml to one.")
     return path
 
@@ -34,7 +40,9 @@ def with_block(file: Decoded, block: str) -> str:
         if unix_newlines(old).strip() == block:  # whatever its line ends
             return file.text
         ending = old[len(old.rstrip("\r\n")) :]
-        return "".join([*lines[: span.start], block.replace("\n", file.newline), ending, *lines[span.stop :]])
+        return "".join(
+            [*lines[: span.start], block.replace("\n", file.newline), ending, *lines[span.stop :]]
+        )
     above, below = "".join(lines[:top]), "".join(lines[top:])
     if above and not above.endswith(("\n", "\r")):
         return above + f"\n{block}".replace("\n", file.newline)
@@ -61,7 +69,11 @@ def _layout(text: str) -> tuple[list[str], range | None, int]:
     # Near the top, since one agent silently cuts off the end: under the front matter and title.
     top = document.front_matter.length
     opening = re.match(" *h+ *", document.shape[top:])
-    if opening and document.headings[0].level == 1 and lines[document.headings[0].line - 1][0] not in "<>-*":
+    if (
+        opening
+        and document.headings[0].level == 1
+        and lines[document.headings[0].line - 1][0] not in "<>-*"
+    ):
         second = [heading.line - 1 for heading in document.headings[1:2]]
         top = min([top + opening.end(), *second])
     return lines, find_block(document.lines, document.shape), top

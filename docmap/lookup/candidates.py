@@ -26,18 +26,32 @@ def find_candidates(
 ) -> list[Entry]:
     """`filters` are sets of tags; an entry needs one from each."""
     heaviest = max(clue.probes[0].weight for clue in clues)
-    entries = _search([[p for p in clue.probes if p.weight >= _FAINT * heaviest] for clue in clues], heaviest, filters, snapshot, wanted)
+    entries = _search(
+        [[p for p in clue.probes if p.weight >= _FAINT * heaviest] for clue in clues],
+        heaviest,
+        filters,
+        snapshot,
+        wanted,
+    )
     if len(entries) < wanted // 4:
         return _search([clue.probes for clue in clues], heaviest, filters, snapshot, wanted)
     return entries
 
 
 def _search(
-    clues: list[list[Probe]], heaviest: float, filters: Sequence[Sequence[str]], snapshot: Snapshot, wanted: int
+    clues: list[list[Probe]],
+    heaviest: float,
+    filters: Sequence[Sequence[str]],
+    snapshot: Snapshot,
+    wanted: int,
 ) -> list[Entry]:
-    query = Query.boolean_query([(Occur.Should, _best_of(probes, heaviest)) for probes in clues if probes])
+    query = Query.boolean_query(
+        [(Occur.Should, _best_of(probes, heaviest)) for probes in clues if probes]
+    )
     for tags in filters:
-        query = query.and_must_match(Query.const_score_query(Query.term_set_query(SCHEMA, "tag", tags), 0))
+        query = query.and_must_match(
+            Query.const_score_query(Query.term_set_query(SCHEMA, "tag", tags), 0)
+        )
     limit = wanted * _SPARE
     hits = snapshot.searcher.search(query, limit, count=False, weight_by_field="prior").hits
     if len(hits) == limit and hits[0][0] > hits[-1][0]:
@@ -46,7 +60,9 @@ def _search(
     addresses = [address for _, address in hits]
     seen: Counter[object] = Counter()
     chosen = []
-    for address, twins in zip(addresses, snapshot.searcher.fast_field_values("twins", addresses), strict=True):
+    for address, twins in zip(
+        addresses, snapshot.searcher.fast_field_values("twins", addresses), strict=True
+    ):
         seen[twins] += 1
         if seen[twins] <= _MAX_TWINS:
             chosen.append(address)
@@ -56,7 +72,9 @@ def _search(
 def _best_of(probes: list[Probe], heaviest: float) -> Query:
     return Query.disjunction_max_query(
         [
-            Query.const_score_query(all_of(field, probe.terms), 1 + round(1000 * boost * probe.weight / heaviest))
+            Query.const_score_query(
+                all_of(field, probe.terms), 1 + round(1000 * boost * probe.weight / heaviest)
+            )
             for probe in probes
             for field, boost in (("term", 1), ("strong", _STRONG))
         ]

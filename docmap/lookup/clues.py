@@ -45,7 +45,9 @@ def find_clues(question: Question, snapshot: Snapshot, from_terms: bool) -> list
     return list(clues.values())
 
 
-def _weigh(options: dict[str, Traits], original: str | None, snapshot: Snapshot, from_terms: bool) -> list[Probe]:
+def _weigh(
+    options: dict[str, Traits], original: str | None, snapshot: Snapshot, from_terms: bool
+) -> list[Probe]:
     probes = []
     for text, traits in options.items():
         needle, terms = needle_and_terms(text)
@@ -68,7 +70,11 @@ def _literals(question: Question, word_at: list[Word]) -> Iterator[tuple[Span, s
     mixed = any(atom.chinese for atom in atoms)
     wholes = {whole for _, whole in question.wholes}
     for span, whole in question.wholes:
-        yield span, whole, {"flag" if whole[0] in "-." else "identifier": 1, "English amid Chinese": mixed}
+        yield (
+            span,
+            whole,
+            {"flag" if whole[0] in "-." else "identifier": 1, "English amid Chinese": mixed},
+        )
     for place, (atom, word) in enumerate(zip(atoms, word_at, strict=True)):
         if word.role == "filler":
             continue
@@ -77,16 +83,27 @@ def _literals(question: Question, word_at: list[Word]) -> Iterator[tuple[Span, s
         if atom.chinese:
             traits = {"lone character" if alone else f"character of {word.role} word": 1.0}
         else:
-            traits = {f"{word.role} word" if alone else "word of phrase": 1, "English amid Chinese": mixed}
+            traits = {
+                f"{word.role} word" if alone else "word of phrase": 1,
+                "English amid Chinese": mixed,
+            }
         yield (place, place + 1), atom.term, traits | {"everyday": everyday}
         if place + 1 == len(atoms) or word_at[place + 1].role == "filler":
             continue
         span, after, next_word = (place, place + 2), atoms[place + 1], word_at[place + 1]
         if after.glued and next_word is word:
-            yield span, question.phrases[span], {f"pair of {word.role} word": 1, "everyday": everyday}
+            yield (
+                span,
+                question.phrases[span],
+                {f"pair of {word.role} word": 1, "everyday": everyday},
+            )
         elif after.glued:
             loose = alone and len(next_word.text) == 1
-            yield span, question.phrases[span], {"pair of lone characters" if loose else "pair across words": 1}
+            yield (
+                span,
+                question.phrases[span],
+                {"pair of lone characters" if loose else "pair across words": 1},
+            )
         elif not (atom.chinese or after.chinese):
             yield span, question.phrases[span], {"adjacent words": 1}
             if (joined := stem(atom.typed + after.typed)) not in wholes:
@@ -100,19 +117,37 @@ def _typos(question: Question, snapshot: Snapshot) -> Iterator[tuple[Span, dict[
             yield word.span, {term: {"typo": 1}}
 
 
-def _expansions(question: Question, word_at: list[Word]) -> Iterator[tuple[Span, dict[str, Traits]]]:
+def _expansions(
+    question: Question, word_at: list[Word]
+) -> Iterator[tuple[Span, dict[str, Traits]]]:
     """The thesaurus's words for each phrase, less so where the segmenter cut it otherwise."""
     for span, concepts in question.concepts.items():
         first, last, text = word_at[span[0]], word_at[span[1] - 1], question.phrases[span]
         own = any(concept.topic == OWN for concept in concepts)
-        if not own and (first.role == last.role == "filler" or (len(text) == 1 and first.span != span)):
+        if not own and (
+            first.role == last.role == "filler" or (len(text) == 1 and first.span != span)
+        ):
             continue
-        fit: Traits = {} if own or first.span == span else {"inside a word" if first is last else "across words": 1}
+        fit: Traits = (
+            {}
+            if own or first.span == span
+            else {"inside a word" if first is last else "across words": 1}
+        )
         yield span, _synonyms(text, [concept for concept in concepts if not concept.related], fit)
         leads = [concept for concept in concepts if concept.related]
         for word, votes in Counter(word for lead in leads for word in lead.written).items():
             if word != text:
-                yield span, {word: {"related": 1, "related votes": log(votes), "related senses": log(len(leads)), **fit}}
+                yield (
+                    span,
+                    {
+                        word: {
+                            "related": 1,
+                            "related votes": log(votes),
+                            "related senses": log(len(leads)),
+                            **fit,
+                        }
+                    },
+                )
 
 
 def _synonyms(text: str, senses: list[Concept], fit: Traits) -> dict[str, Traits]:

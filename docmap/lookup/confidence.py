@@ -18,7 +18,11 @@ class Confidence(NamedTuple):
 
 
 def judge(search: Search, snapshot: Snapshot) -> Confidence:
-    matches = [match for passage in search.sections[0].passages for match in passage.matches] if search.sections else []
+    matches = (
+        [match for passage in search.sections[0].passages for match in passage.matches]
+        if search.sections
+        else []
+    )
     met = [search.clues[number] for number in {match.clue for match in matches}]
     asked, added = needs(search.query, met, snapshot), needs(search.terms, met, snapshot)
     by_weight = sorted(asked + added, key=lambda need: (need.understood, -need.weight))
@@ -36,7 +40,8 @@ def judge(search: Search, snapshot: Snapshot) -> Confidence:
         "chance of first": search.sections[0].chance,
         "lead over tenth": search.ranked[0].score - tenth.score,
         "heading covered": search.ranked[0].signals["heading covered"],
-        "across languages": coverage([m for m in matches if m.probe.traits.get("translation")]) / coverage(matches),
+        "across languages": coverage([m for m in matches if m.probe.traits.get("translation")])
+        / coverage(matches),
         **_gap_signals(asked, "query"),
         **(_gap_signals(added, "terms") if added else {}),
     }
@@ -54,10 +59,15 @@ def _gap_signals(wanted: list[Need], part: str) -> dict[str, float]:
         f"{part}: weight": log(1 + total),
         f"{part}: share met": sum(need.weight * need.met for need in wanted) / total,
         f"{part}: share unknown": sum(need.weight for need in unknown) / total,
-        f"{part}: share reworded": sum(n.weight for n in wanted if n.understood and not n.in_docs) / total,
+        f"{part}: share reworded": sum(n.weight for n in wanted if n.understood and not n.in_docs)
+        / total,
         f"{part}: unknown names": min(2, sum(need.is_name for need in unknown)),
         f"{part}: unknown technical words": min(2, sum(need.is_technical for need in unknown)),
-        f"{part}: missed name": max([n.weight * (1 - n.met) for n in wanted if n.is_name], default=0),
-        f"{part}: missed technical word": max([n.weight * (1 - n.met) for n in wanted if n.is_technical], default=0),
+        f"{part}: missed name": max(
+            [n.weight * (1 - n.met) for n in wanted if n.is_name], default=0
+        ),
+        f"{part}: missed technical word": max(
+            [n.weight * (1 - n.met) for n in wanted if n.is_technical], default=0
+        ),
         f"{part}: first word unknown": bool(wanted) and not wanted[0].understood,
     }

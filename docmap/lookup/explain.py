@@ -20,16 +20,25 @@ def explain(search: Search, confidence: Confidence) -> str:
         lines += [
             f"{place}. {ref}  score {best.score:.2f}, chance {found.chance:.0%}",
             f"   signals: {_contributions(best.signals, SIGNAL)}",
-            *(f"   {_describe(match, search)}" for match in sorted(strongest.values(), key=lambda m: -m.probe.weight)[:_MATCHES_SHOWN]),
+            *(
+                f"   {_describe(match, search)}"
+                for match in sorted(strongest.values(), key=lambda m: -m.probe.weight)[
+                    :_MATCHES_SHOWN
+                ]
+            ),
         ]
     if confidence.signals:
         weights = TRUST_WITH_TERMS if "terms: weight" in confidence.signals else TRUST
-        lines.append(f"trust {confidence.log_odds:+.2f}: {_contributions(confidence.signals, weights)}")
+        lines.append(
+            f"trust {confidence.log_odds:+.2f}: {_contributions(confidence.signals, weights)}"
+        )
     return "\n".join(lines)
 
 
 def _contributions(signals: dict[str, float], weights: dict[str, float]) -> str:
-    parts = sorted(((weights.get(name, 0) * value, name) for name, value in signals.items()), reverse=True)
+    parts = sorted(
+        ((weights.get(name, 0) * value, name) for name, value in signals.items()), reverse=True
+    )
     return ", ".join(f"{name} {part:+.2f}" for part, name in parts if abs(part) >= _NOTABLE)
 
 

@@ -23,7 +23,11 @@ class Need(NamedTuple):
 
 def needs(part: Part, met_clues: list[Clue], snapshot: Snapshot) -> list[Need]:
     question, most = part.question, snapshot.rarity(0)
-    met = [clue.span for clue in met_clues if _is_direct(clue) and any(clue is own for own in part.clues)]
+    met = [
+        clue.span
+        for clue in met_clues
+        if _is_direct(clue) and any(clue is own for own in part.clues)
+    ]
     reworded = [clue.span for clue in part.clues if any(map(_is_rewording, clue.probes))]
     found = []
     for word in _content_words(question):
@@ -37,7 +41,11 @@ def needs(part: Part, met_clues: list[Clue], snapshot: Snapshot) -> list[Need]:
         lone = question.atoms[start].chinese and end - start == 1
         weight = snapshot.rarity(frequency) / most * (0.3 if lone else 0.5 if everyday else 1)
         # One character of a longer word says little.
-        wide = [span for span in met if lone or span[1] - span[0] > 1 or not question.atoms[span[0]].chinese]
+        wide = [
+            span
+            for span in met
+            if lone or span[1] - span[0] > 1 or not question.atoms[span[0]].chinese
+        ]
         found.append(
             Need(
                 typed=word.typed,
@@ -58,7 +66,12 @@ def _content_words(question: Question) -> list[Word]:
     for word in question.words:
         last = words[-1] if words else None
         if last and last.role == word.role == "other" and question.atoms[word.span[0]].glued:
-            words[-1] = Word((last.span[0], word.span[1]), last.text + word.text, last.typed + word.typed, "other")
+            words[-1] = Word(
+                (last.span[0], word.span[1]),
+                last.text + word.text,
+                last.typed + word.typed,
+                "other",
+            )
         else:
             words.append(word)
     return [word for word in words if word.role != "filler"]
@@ -69,7 +82,9 @@ def _is_direct(clue: Clue) -> bool:
 
 
 def _is_rewording(probe: Probe) -> bool:
-    return not probe.traits.keys().isdisjoint(("synonym", "own synonym", "typo", "identifier", "words joined"))
+    return not probe.traits.keys().isdisjoint(
+        ("synonym", "own synonym", "typo", "identifier", "words joined")
+    )
 
 
 def _share(span: Span, covering: list[Span]) -> float:

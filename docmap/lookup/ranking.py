@@ -60,14 +60,25 @@ def rank(entries: list[Entry], clues: list[Clue], snapshot: Snapshot) -> list[Sc
 
 def coverage(matches: list[Match]) -> float:
     """The weight of the clues that were found at all."""
-    return sum({match.clue: match.probe.weight for match in sorted(matches, key=lambda m: m.probe.weight)}.values())
+    return sum(
+        {
+            match.clue: match.probe.weight
+            for match in sorted(matches, key=lambda m: m.probe.weight)
+        }.values()
+    )
 
 
 def _matches(entry: Entry, probes: list[tuple[int, Probe]]) -> list[Match]:
     head, trail, body = entry.head, entry.trail, entry.body
     text = head + trail + body
     return [
-        Match(clue, probe, head.count(probe.needle), trail.count(probe.needle), body.count(probe.needle))
+        Match(
+            clue,
+            probe,
+            head.count(probe.needle),
+            trail.count(probe.needle),
+            body.count(probe.needle),
+        )
         for clue, probe in probes
         if probe.needle in text
     ]
@@ -122,7 +133,9 @@ def _heading_covered(entry: Entry, matches: list[Match]) -> float:
 def _priors(entry: Entry, snapshot: Snapshot) -> dict[str, float]:
     """What speaks for an entry whatever the question."""
     page = page_name(entry.path)
-    links_to_section = entry.anchor and snapshot.frequency((citation_tag(page, entry.anchor),), "tag")
+    links_to_section = entry.anchor and snapshot.frequency(
+        (citation_tag(page, entry.anchor),), "tag"
+    )
     return {
         "links to file": log(1 + snapshot.frequency((citation_tag(page, ""),), "tag")),
         "links to section": log(1 + (links_to_section or 0)),

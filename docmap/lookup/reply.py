@@ -57,7 +57,9 @@ def compose(search: Search, confidence: Confidence, budget: int, snapshot: Snaps
     drafts = [_draft(found, sources[found.passages[0].entry.path]) for found in shown]
     opening = ""
     if not confidence.trusted:
-        advice = _advice(confidence.lacking, _nearby_words(search, list(sources.values()), snapshot), budget)
+        advice = _advice(
+            confidence.lacking, _nearby_words(search, list(sources.values()), snapshot), budget
+        )
         opening = f"{WEAK}.{advice} Retry with other --terms.\n"
 
     def render() -> str:
@@ -80,9 +82,25 @@ def _draft(found: Found, source: Source) -> _Draft:
     excerpt = Excerpt(found.chance, weigh_statements(found, source), matches)
     section = source.sections[entry.outline_place]
     line = entry.line if excerpt.best is None else excerpt.statements[excerpt.best].line
-    deep = section.tokens > _DEEP and count_tokens("\n".join(source.lines[section.line : line])) > _DEEP
-    ref = section_ref(entry.path, "", line) if deep else section_ref(entry.path, entry.anchor, section.line)
-    hit = Hit(entry.path, section.line, section.end_line, entry.anchor, ref, tuple(entry.headings), "", source.asset.kind)
+    deep = (
+        section.tokens > _DEEP
+        and count_tokens("\n".join(source.lines[section.line : line])) > _DEEP
+    )
+    ref = (
+        section_ref(entry.path, "", line)
+        if deep
+        else section_ref(entry.path, entry.anchor, section.line)
+    )
+    hit = Hit(
+        entry.path,
+        section.line,
+        section.end_line,
+        entry.anchor,
+        ref,
+        tuple(entry.headings),
+        "",
+        source.asset.kind,
+    )
     return _Draft(hit, excerpt)
 
 
@@ -102,7 +120,11 @@ def _render(drafts: list[_Draft], left_out: int) -> str:
 
 def _trail(hit: Hit, said: set[str]) -> str:
     titles = [title for title in hit.headings if title not in said]
-    if titles and hit.ref.endswith(f"#{hit.anchor}") and _letters(titles[-1]) == _letters(hit.anchor):
+    if (
+        titles
+        and hit.ref.endswith(f"#{hit.anchor}")
+        and _letters(titles[-1]) == _letters(hit.anchor)
+    ):
         titles.pop()  # the anchor spells it
     return " > ".join(shorten(title, _TRAIL_TOKENS) for title in titles[-3:])
 
@@ -113,17 +135,31 @@ def _letters(text: str) -> str:
 
 def _advice(lacking: list[str], offered: list[str], budget: int) -> str:
     lists = {"Not in the docs": lacking[:_LACKING_SHOWN], "They use": offered[:_SUGGESTIONS]}
-    return "".join(f" {label}: {shorten(' '.join(words), budget // 8)}." for label, words in lists.items() if words)
+    return "".join(
+        f" {label}: {shorten(' '.join(words), budget // 8)}."
+        for label, words in lists.items()
+        if words
+    )
 
 
 def _nearby_words(search: Search, sources: Sequence[Source], snapshot: Snapshot) -> list[str]:
     """The most distinctive words of the files that came nearest, taken from each in turn."""
-    asked = "".join(atom.typed for part in (search.query, search.terms) for atom in part.question.atoms)
+    asked = "".join(
+        atom.typed for part in (search.query, search.terms) for atom in part.question.atoms
+    )
     rounds = zip_longest(*(salient_words(source, snapshot) for source in sources[:3]))
-    return list(dict.fromkeys(word for words in rounds for word in words if word and word.lower() not in asked))
+    return list(
+        dict.fromkeys(
+            word for words in rounds for word in words if word and word.lower() not in asked
+        )
+    )
 
 
 def _topics(snapshot: Snapshot) -> list[str]:
     """With nothing nearby, a word from each of the docs nearest the root."""
     paths = sorted(snapshot.paths(), key=lambda path: (path.startswith("."), path.count("/")))
-    return list(dict.fromkeys(w for p in paths[:_SUGGESTIONS] for w in salient_words(snapshot.source(p), snapshot)[:1]))
+    return list(
+        dict.fromkeys(
+            w for p in paths[:_SUGGESTIONS] for w in salient_words(snapshot.source(p), snapshot)[:1]
+        )
+    )

@@ -41,13 +41,21 @@ class Search(NamedTuple):
 
 def search(query: str, terms: str, filters: Sequence[Sequence[str]], snapshot: Snapshot) -> Search:
     if len(query) + len(terms) > MAX_QUERY_CHARACTERS:
-        raise DocmapError(f"the query is over {MAX_QUERY_CHARACTERS:,} characters. Send its key words.")
+        raise DocmapError(
+            f"the query is over {MAX_QUERY_CHARACTERS:,} characters. Send its key words."
+        )
     parts = []
     for text, from_terms in ((query, False), (terms, True)):
         question = read_question(text, snapshot)
         parts.append(Part(question, find_clues(question, snapshot, from_terms)))
-    clues = sorted(parts[0].clues + parts[1].clues, key=lambda clue: -clue.probes[0].weight)[:_MAX_CLUES]
-    ranked = rank(find_candidates(clues, filters, snapshot, CANDIDATES), clues, snapshot) if clues else []
+    clues = sorted(parts[0].clues + parts[1].clues, key=lambda clue: -clue.probes[0].weight)[
+        :_MAX_CLUES
+    ]
+    ranked = (
+        rank(find_candidates(clues, filters, snapshot, CANDIDATES), clues, snapshot)
+        if clues
+        else []
+    )
     return Search(parts[0], parts[1], clues, ranked, _sections(ranked))
 
 

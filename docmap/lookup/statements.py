@@ -26,7 +26,9 @@ def weigh_statements(found: Found, source: Source) -> list[Statement]:
     """In the order of the source."""
     quoted = found.passages[:_PASSAGES_QUOTED]
     statements = sorted(s for passage in quoted for s in _statements(passage, quoted[0], source))
-    odds = [exp(sum([STATEMENT[name] * value for name, value in s.signals.items()])) for s in statements]
+    odds = [
+        exp(sum([STATEMENT[name] * value for name, value in s.signals.items()])) for s in statements
+    ]
     total = sum(odds)
     return [s._replace(chance=share / total) for s, share in zip(statements, odds, strict=True)]
 
@@ -42,13 +44,20 @@ def _statements(passage: Scored, best: Scored, source: Source) -> list[Statement
         for number, part in enumerate(text.split("\n")):
             texts.append((entry.line + start + number * (kind != PROSE), kind, part))
     scores = statement_scores(analysed, passage.matches)
-    unnamed = {m.clue for m in passage.matches} - {m.clue for m in passage.matches if m.head or m.trail}
+    unnamed = {m.clue for m in passage.matches} - {
+        m.clue for m in passage.matches if m.head or m.trail
+    }
     new_scores = statement_scores(analysed, [m for m in passage.matches if m.clue in unnamed])
     scale = max(scores) + max(match.probe.weight for match in passage.matches)
     statements: list[Statement] = []
     for place, (line, kind, text) in enumerate(texts):
         is_summary = entry.opens_file and place == 0
-        if kind == COLUMNS or not analysed[place].strip() or not text or (is_summary and not scores[0] and len(texts) > 1):
+        if (
+            kind == COLUMNS
+            or not analysed[place].strip()
+            or not text
+            or (is_summary and not scores[0] and len(texts) > 1)
+        ):
             continue
         signals = {
             "match": scores[place] / scale,

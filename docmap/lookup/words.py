@@ -47,7 +47,9 @@ def read_question(text: str, snapshot: Snapshot) -> Question:
         concept = Concept.from_line(line)
         for trigger in concept.triggers():
             filler.add(trigger) if concept.topic == FILLER else by_trigger[trigger].append(concept)
-    concepts = {span: by_trigger[phrase] for span, phrase in phrases.items() if phrase in by_trigger}
+    concepts = {
+        span: by_trigger[phrase] for span, phrase in phrases.items() if phrase in by_trigger
+    }
     roles = {}
     for span, found in concepts.items():
         if meanings := [concept for concept in found if not concept.related]:
@@ -55,8 +57,15 @@ def read_question(text: str, snapshot: Snapshot) -> Question:
             roles[span] = "written" if written else "spoken"
     # In a Chinese sentence, `this` or `for` is the name of something.
     chinese = 2 * sum(atom.chinese for atom in atoms) > len(atoms)
-    idle = {s: "filler" for s, phrase in typed.items() if phrase in filler and (is_run(phrase) or not chinese)}
-    words = [Word(s, phrases[s], typed[s], idle.get(s) or roles.get(s, "other")) for s in _segment(len(atoms), roles | idle)]
+    idle = {
+        s: "filler"
+        for s, phrase in typed.items()
+        if phrase in filler and (is_run(phrase) or not chinese)
+    }
+    words = [
+        Word(s, phrases[s], typed[s], idle.get(s) or roles.get(s, "other"))
+        for s in _segment(len(atoms), roles | idle)
+    ]
     if all(word.role == "filler" for word in words):
         words = [word._replace(role="other") for word in words]
     return Question(atoms, words, wholes, concepts, phrases)

@@ -54,8 +54,12 @@ def _hide_own_block(document: Document, text: str) -> Document:
         with contextlib.suppress(DocmapError):  # `build` reports broken markers
             if block := find_block(document.lines, document.shape):
                 before, after = document.shape[: block.start], document.shape[block.stop :]
-                outside = [heading for heading in document.headings if heading.line - 1 not in block]
-                return document._replace(shape=before + SILENT * len(block) + after, headings=outside)
+                outside = [
+                    heading for heading in document.headings if heading.line - 1 not in block
+                ]
+                return document._replace(
+                    shape=before + SILENT * len(block) + after, headings=outside
+                )
     return document
 
 
@@ -103,8 +107,13 @@ def _first_sentences(document: Document) -> str:
     fallback = ""
     for _, kind, text in blocks(document.lines, shape):
         if kind == PROSE:
-            text = re.sub("(?<=[。！？；])\n", "", text).replace("\n", " ").lstrip(">-*+ ")
-            if " | " not in text and count_tokens(text) >= 8 and re.search("[.。:：!！?？]", text[-3:]):
+            text = re.sub("(?<=[。！？；])\n", "", text).replace("\n", " ")
+            text = re.sub(r"^(?:[>*+-] |\[!\w+\] )+", "", text)
+            if (
+                " | " not in text
+                and count_tokens(text) >= 8
+                and re.search("[.。:：!！?？]", text[-3:])
+            ):
                 return text
             fallback = fallback or text
     return fallback

@@ -98,7 +98,9 @@ class _Reader:
 
     def _read_indented(self, start: int, end: int, depth: int) -> None:
         """Indented text is code, except under one of MkDocs' admonitions or tabs."""
-        above = next((self.lines[n] for n in range(start - 1, -1, -1) if self.shape[n] != BLANK), "")
+        above = next(
+            (self.lines[n] for n in range(start - 1, -1, -1) if self.shape[n] != BLANK), ""
+        )
         if _ADMONITION.match(above) and depth < _MAX_ADMONITION_DEPTH:
             self.read(textwrap.dedent("\n".join(self.lines[start:end])) + "\n", start, depth + 1)
         else:
@@ -117,4 +119,6 @@ class _Reader:
                 self._mark(line_number, line_number + match[0].count("\n") + 1, HEADING, HEADING)
                 title = " ".join(html.unescape(re.sub("<[^<>]*>", "", match[3])).split())
                 explicit = HTML_ID.search(match[2] or "")
-                self._add_heading(line_number, int(match[1]), title, explicit[1] if explicit else None)
+                self._add_heading(
+                    line_number, int(match[1]), title, explicit[1] if explicit else None
+                )

@@ -16,7 +16,9 @@ def git(folder: str, *arguments: str) -> str | None:
     environment = {name: value for name, value in os.environ.items() if name not in inherited}
     command = ["git", "-c", "core.fsmonitor=false", "-C", folder, *arguments]
     try:
-        done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, env=environment)
+        done = subprocess.run(
+            command, stdin=subprocess.DEVNULL, capture_output=True, env=environment
+        )
     except OSError:
         return None
     return None if done.returncode else os.fsdecode(done.stdout)
@@ -38,7 +40,9 @@ def git_rule_files(folder: str) -> list[str]:
 
 def ignored_by_git(folder: str) -> set[str] | None:
     """Ignored paths under `folder`, folders with a final slash; None if git can't say."""
-    answer = git(folder, "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
+    answer = git(
+        folder, "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"
+    )
     if answer is None or "./" in (paths := set(answer.split("\0")) - {""}):
         return None
     # Git also lists a folder that merely holds nothing but ignored files. A doc may yet appear there.
@@ -67,11 +71,16 @@ class Patterns:
                     self._rules.append((exact, ignores, line.endswith("/")))
             except (ValueError, re.error) as error:
                 if strict:  # git skips such lines
-                    raise DocmapError(f"{line!r} is not a valid pattern. Use gitignore syntax.") from error
+                    raise DocmapError(
+                        f"{line!r} is not a valid pattern. Use gitignore syntax."
+                    ) from error
 
     @classmethod
     def from_file(cls, path: str) -> "Patterns":
-        with contextlib.suppress(OSError), open(path, encoding="utf-8-sig", errors="replace") as lines:
+        with (
+            contextlib.suppress(OSError),
+            open(path, encoding="utf-8-sig", errors="replace") as lines,
+        ):
             return cls(lines)
         return cls([])
 

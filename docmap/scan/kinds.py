@@ -46,7 +46,9 @@ def is_sidelined(path: str) -> bool:
 
 def without_language(path: str) -> str:
     """The name that a file shares with its translations: `zh/a.md` and `a.zh-CN.md` give `a.md`."""
-    return re.sub(r"(?i)(^|[./_-])(en|zh|cn|ja|ko)([_-](cn|tw|hk|hans|hant|us))?(?=[./])", "", path).lstrip("/")
+    return re.sub(
+        r"(?i)(^|[./_-])(en|zh|cn|ja|ko)([_-](cn|tw|hk|hans|hant|us))?(?=[./])", "", path
+    ).lstrip("/")
 
 
 def page_name(path: str) -> str:

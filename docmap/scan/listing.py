@@ -59,7 +59,10 @@ class _Walk:
         return {folder + path for path in ignored}.__contains__
 
     def visit(
-        self, folder: str, by_git: _IsIgnored | None, by_files: tuple[tuple[str, Patterns], ...] = ()
+        self,
+        folder: str,
+        by_git: _IsIgnored | None,
+        by_files: tuple[tuple[str, Patterns], ...] = (),
     ) -> None:
         entries = self._entries(folder)
         if folder and _is_foreign(folder, entries):

@@ -42,7 +42,9 @@ def _mdx_block(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     """Take imports, exports, comments, and lines that hold only a tag."""
 
     def line(number: int) -> str:
-        return state.src[state.bMarks[number] + state.tShift[number] : state.eMarks[number]].rstrip()
+        return state.src[
+            state.bMarks[number] + state.tShift[number] : state.eMarks[number]
+        ].rstrip()
 
     first, last = line(start), start
     is_tag = bool(_TAG_LINE.match(first))

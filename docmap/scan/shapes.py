@@ -17,7 +17,9 @@ SILENT = "s"  # says nothing: comments, link definitions, front matter, our own 
 BLANK = " "
 
 _BLOCK = re.compile(r"[p+]\+*|c+|t|r+")
-_SENTENCE_END = re.compile(r"([。！？；]|[.!?](?<![ .]\w\.)(?<!^\d\.)(?= [A-Z`\[*]))(?![”）)」*]) ?")
+_SENTENCE_END = re.compile(
+    r"([。！？；]|[.!?](?<![ .]\w\.)(?<!^\d\.)(?= [A-Z`\[*]))(?![”）)」*]) ?"
+)
 LINK = r"!?\[((?:[^\[\]]|\[[^\[\]]*\])*)\](?:\((?:[^()]|\([^()]*\))*\)|\[[^\[\]]*\])"
 _TAGS = (
     "a|b|br|center|code|details|div|em|i|img|kbd|li|ol|p|picture|source|span|strong|sub|summary|sup"
@@ -48,7 +50,9 @@ def without_markup(text: str) -> str:
         for _ in range(1 + ("[![" in text)):  # a badge is an image inside a link
             text = re.sub(f"(`[^`]*`)|{LINK}", _kept_text, text)
     if "<" in text:
-        text = re.sub(rf"(`[^`]*`)|<!--[^<>]*-->|</?(?:{_TAGS})(?:\s[^<>]*)?/?>()", _kept_text, text)
+        text = re.sub(
+            rf"(`[^`]*`)|<!--[^<>]*-->|</?(?:{_TAGS})(?:\s[^<>]*)?/?>()", _kept_text, text
+        )
     return text
 
 

@@ -29,6 +29,8 @@ def settled_stamp(path: str) -> int:
         status = os.stat(path)
     except OSError:
         return MISSING
-    tick = CLOCK_TICK if status.st_mtime_ns % _SECOND or status.st_ctime_ns % _SECOND else 2 * _SECOND
+    tick = (
+        CLOCK_TICK if status.st_mtime_ns % _SECOND or status.st_ctime_ns % _SECOND else 2 * _SECOND
+    )
     age = min(abs(now - status.st_mtime_ns), abs(now - status.st_ctime_ns))
     return UNSETTLED if age < tick else recorded

@@ -20,7 +20,9 @@ TOKEN_VARIABLE = "DOCMAP_TOKEN"
 def make_app(docs: DocMap, host: str, token: str | None) -> ASGIApp:
     local = _is_loopback(host)
     if not (local or token):
-        raise DocmapError(f"serving on {host} needs a bearer token. Set {TOKEN_VARIABLE} to a long secret.")
+        raise DocmapError(
+            f"serving on {host} needs a bearer token. Set {TOKEN_VARIABLE} to a long secret."
+        )
     names = ["localhost", "127.0.0.1", "[::1]", f"[{host}]" if ":" in host else host]
     # A shared server goes by names that we cannot know, and its token is what guards it.
     security = TransportSecuritySettings(
@@ -28,15 +30,21 @@ def make_app(docs: DocMap, host: str, token: str | None) -> ASGIApp:
         allowed_origins=[f"http://{name}:*" for name in names],
         validate_host=local,
     )
-    app = make_server(docs).streamable_http_app(json_response=True, stateless_http=True, transport_security=security)
+    app = make_server(docs).streamable_http_app(
+        json_response=True, stateless_http=True, transport_security=security
+    )
     return _guarded(app, token) if token else app
 
 
 def listen(host: str, port: int) -> socket.socket:
     try:
-        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+        return socket.create_server(
+            (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET
+        )
     except OSError as error:
-        raise DocmapError(f"cannot listen on {host}:{port} ({error.strerror}). Try another --host or --port.") from error
+        raise DocmapError(
+            f"cannot listen on {host}:{port} ({error.strerror}). Try another --host or --port."
+        ) from error
 
 
 def serve(app: ASGIApp, listener: socket.socket) -> None:
@@ -54,8 +62,12 @@ def _guarded(app: ASGIApp, token: str) -> ASGIApp:
     async def guard(scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "lifespan":
             scheme, _, offered = Headers(scope=scope).get("authorization", "").partition(" ")
-            if scheme.lower() != "bearer" or not hmac.compare_digest(offered.encode("latin-1"), token.encode()):
-                refusal = PlainTextResponse("Send `Authorization: Bearer TOKEN`.", 401, {"WWW-Authenticate": "Bearer"})
+            if scheme.lower() != "bearer" or not hmac.compare_digest(
+                offered.encode("latin-1"), token.encode()
+            ):
+                refusal = PlainTextResponse(
+                    "Send `Authorization: Bearer TOKEN`.", 401, {"WWW-Authenticate": "Bearer"}
+                )
                 return await refusal(scope, receive, send)
         return await app(scope, receive, send)
 

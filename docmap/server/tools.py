@@ -19,11 +19,14 @@ INSTRUCTIONS = "This repo's docs and rules. Call lookup, with terms, before you 
 _TEXT, _NUMBER = {"type": "string"}, {"type": "integer"}
 
 
-def _tool(name: str, description: str, required: list[str], **properties: dict[str, str]) -> types.Tool:
+def _tool(
+    name: str, description: str, required: list[str], **properties: dict[str, str]
+) -> types.Tool:
     return types.Tool(
         name=name,
         description=description,
-        input_schema={"type": "object", "properties": properties} | ({"required": required} if required else {}),
+        input_schema={"type": "object", "properties": properties}
+        | ({"required": required} if required else {}),
         annotations=types.ToolAnnotations(read_only_hint=True),
         # Claude Code would otherwise hide the tool behind a search.
         _meta={"anthropic/alwaysLoad": True} if name == "lookup" else None,
@@ -43,7 +46,9 @@ TOOLS = {
             path=_TEXT,
             budget=_NUMBER,
         ),
-        _tool("read", "Read a section: path#anchor or path:line.", ["ref"], ref=_TEXT, budget=_NUMBER),
+        _tool(
+            "read", "Read a section: path#anchor or path:line.", ["ref"], ref=_TEXT, budget=_NUMBER
+        ),
         _tool("card", "A file's outline or a folder's index.", [], path=_TEXT, page=_NUMBER),
     )
 }
@@ -55,15 +60,27 @@ def make_server(docs: DocMap) -> Server[Any]:
     async def list_tools(context: object, params: object) -> types.ListToolsResult:
         return types.ListToolsResult(tools=list(TOOLS.values()))
 
-    async def call_tool(context: object, params: types.CallToolRequestParams) -> types.CallToolResult:
+    async def call_tool(
+        context: object, params: types.CallToolRequestParams
+    ) -> types.CallToolResult:
         try:
             arguments = _checked(params.name, params.arguments or {})
-            text = await anyio.to_thread.run_sync(lambda: getattr(docs, params.name)(**arguments).text)
+            text = await anyio.to_thread.run_sync(
+                lambda: getattr(docs, params.name)(**arguments).text
+            )
         except DocmapError as error:
-            return types.CallToolResult(content=[types.TextContent(text=f"docmap: {error}")], is_error=True)
+            return types.CallToolResult(
+                content=[types.TextContent(text=f"docmap: {error}")], is_error=True
+            )
         return types.CallToolResult(content=[types.TextContent(text=text)])
 
-    return Server("docmap", version=__version__, instructions=INSTRUCTIONS, on_list_tools=list_tools, on_call_tool=call_tool)
+    return Server(
+        "docmap",
+        version=__version__,
+        instructions=INSTRUCTIONS,
+        on_list_tools=list_tools,
+        on_call_tool=call_tool,
+    )
 
 
 def _checked(name: str, arguments: dict[str, Any]) -> dict[str, Any]:
@@ -85,7 +102,9 @@ def _checked(name: str, arguments: dict[str, Any]) -> dict[str, Any]:
         elif key == "terms" and isinstance(value, list):
             checked[key] = list(map(str, value))
         else:
-            raise DocmapError(f"pass {key!r} as {'a positive integer' if known[key] == _NUMBER else 'a string'}.")
+            raise DocmapError(
+                f"pass {key!r} as {'a positive integer' if known[key] == _NUMBER else 'a string'}."
+            )
     for key in schema.get("required", []):
         if key not in checked:
             raise DocmapError(f"{name} needs {key!r}. Pass it as a string.")

@@ -1,0 +1,1 @@
+"""What the agents' logs show about the cost of context."""

@@ -1,0 +1,115 @@
+"""Finding a repo's logs, and counting each call once however often it was copied."""
+
+import contextlib
+import os
+import re
+from collections.abc import Iterator, Sequence
+from itertools import takewhile
+from typing import NamedTuple
+
+from docmap.cost.logfile import READERS, read_log, working_folder
+from docmap.cost.records import Conversation
+from docmap.errors import DocmapError, UnreadableError
+from docmap.hosts.table import agent_home, hosts_named
+from docmap.textfile import resolve_inside
+
+_LOG_NAME = re.compile(r"\.jsonl(\.zstd?)?$")
+_DSH_VERSION = re.compile(r"session(?:\.v(\d+))?\.jsonl")
+
+
+class Logs(NamedTuple):
+    conversations: list[Conversation]  # oldest first
+    files: int
+    torn_lines: int
+    unknown_records: int
+    unread: dict[str, str]  # file -> why
+
+
+def load_logs(named: Sequence[str], root: str) -> Logs:
+    """Those named (files or folders), or else the repo's own from each agent's usual place."""
+    files = [
+        file for path in named for file in (_logs_under(path) if os.path.isdir(path) else [path])
+    ]
+    conversations, unread = [], {}
+    torn = unknown = 0
+    files = list(dict.fromkeys(files if named else _usual_logs(root)))
+    for file in files:
+        try:
+            log = read_log(file)
+        except UnreadableError as error:
+            unread[file] = str(error)
+        else:
+            conversations += log.conversations
+            torn, unknown = torn + log.torn, unknown + log.unknown
+    if len(unread) == len(files):
+        causes = "; ".join(f"{file}: {why}" for file, why in list(unread.items())[:5])
+        raise DocmapError(
+            f"{causes or 'found no logs for ' + (', '.join(named) or root)}. Name an agent's .jsonl files, or their folder."
+        )
+    return Logs(_without_copies(conversations), len(files) - len(unread), torn, unknown, unread)
+
+
+def _usual_logs(root: str) -> Iterator[str]:
+    for reader in READERS:
+        [host] = hosts_named([reader.agent])
+        for folder in reader.logs:
+            for file in _logs_under(os.path.join(agent_home(host), folder)):
+                with contextlib.suppress(UnreadableError):
+                    if (
+                        os.path.isabs(worked_in := working_folder(file))
+                        and resolve_inside(root, worked_in) is not None
+                    ):
+                        yield file
+
+
+def _logs_under(top: str) -> Iterator[str]:
+    for folder, _, names in sorted(os.walk(top)):
+        # DSH leaves a session's older formats beside the newest.
+        versions = {
+            name: int(match[1] or 0) for name in names if (match := _DSH_VERSION.match(name))
+        }
+        newest = max(versions.values(), default=0)
+        for name in sorted(filter(_LOG_NAME.search, names)):
+            if versions.get(name, newest) == newest:
+                yield os.path.join(folder, name)
+
+
+def _without_copies(conversations: list[Conversation]) -> list[Conversation]:
+    # The same log in two places or two encodings: the longer is the later.
+    by_length = sorted(conversations, key=lambda chat: len(chat.steps))
+    distinct = {(chat.agent, chat.id, chat.file * bool(chat.call_ids)): chat for chat in by_length}
+    copied = {
+        key: _copied_from_parent(chat, distinct.get((chat.agent, chat.forked_from, "")))
+        for key, chat in distinct.items()
+    }
+    seen: set[str] = set()
+    for key, chat in sorted(
+        distinct.items(),
+        key=lambda item: (item[1].is_subagent, _start(item[1]), len(item[1].steps)),
+    ):
+        if count := copied[key] or len(list(takewhile(seen.__contains__, chat.call_ids))):
+            chat.drop_first(count)
+        if not seen.isdisjoint(
+            chat.call_ids
+        ):  # copies further in; rare enough to leave the rest in place
+            chat.steps = [
+                step
+                for step, call in zip(chat.steps, chat.call_ids, strict=True)
+                if call not in seen
+            ]
+        seen.update(chat.call_ids)
+        chat.call_ids = []
+    return sorted(
+        (chat for chat in distinct.values() if chat.steps or chat.compactions), key=_start
+    )
+
+
+def _copied_from_parent(chat: Conversation, parent: Conversation | None) -> int:
+    """An old Codex fork replays its parent's usage, under new times."""
+    chat.uncertain = bool(chat.forked_from) and parent is None
+    pairs = zip(chat.steps, parent.steps if parent else [], strict=False)
+    return len(list(takewhile(lambda pair: pair[0][2:] == pair[1][2:], pairs)))
+
+
+def _start(chat: Conversation) -> float:
+    return chat.steps[0].time if chat.steps else 0

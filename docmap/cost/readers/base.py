@@ -1,0 +1,34 @@
+"""What a reader of one log format provides."""
+
+from abc import ABC, abstractmethod
+from datetime import datetime
+from typing import Any, ClassVar
+
+from docmap.cost.records import Action, Conversation
+
+Record = dict[str, Any]
+
+
+class Reader(ABC):
+    agent: ClassVar[str]
+    logs: ClassVar[tuple[str, ...]]  # folders under the agent's home
+
+    def __init__(self, file: str) -> None:
+        self.conversation = Conversation(self.agent, file)
+        self.awaiting: dict[str, list[Action]] = {}  # by call id, until the result comes
+
+    @staticmethod
+    @abstractmethod
+    def folder_of(record: Record) -> str | None:
+        """The working folder (maybe empty) if this record shows the log to be in this format."""
+
+    @abstractmethod
+    def take(self, record: Record) -> bool:
+        """Returns whether the record's type is known. A malformed one may raise."""
+
+    def finish(self) -> list[Conversation]:
+        return [self.conversation]
+
+
+def seconds(timestamp: str | None) -> float:
+    return datetime.fromisoformat(timestamp).timestamp() if timestamp else 0

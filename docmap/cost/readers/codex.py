@@ -1,0 +1,136 @@
+"""Codex CLI, from 0.39 on."""
+
+from sys import intern
+
+import orjson
+
+from docmap.cost.actions import estimate_tokens, note_result, text_of, tool_actions
+from docmap.cost.readers.base import Reader, Record, seconds
+from docmap.cost.records import Conversation, Step
+
+
+class CodexReader(Reader):
+    agent = "codex"
+    logs = ("sessions", "archived_sessions")
+
+    def __init__(self, file: str) -> None:
+        super().__init__(file)
+        self._model = ""
+        self._running_total = 0
+        self._responses: set[str] = set()  # those with a usage record, which old logs lack
+        self._last_response = ""
+
+    @staticmethod
+    def folder_of(record: Record) -> str | None:
+        return record["payload"].get("cwd", "") if record.get("type") == "session_meta" else None
+
+    def take(self, record: Record) -> bool:
+        kind, payload, chat = record["type"], record["payload"], self.conversation
+        if kind == "event_msg":
+            self._take_event(record, payload)
+        elif kind == "response_item":
+            if payload["type"] == "function_call":
+                name = f"{payload.get('namespace', '')}__{payload['name']}".removeprefix("__")
+                self.awaiting[payload["call_id"]] = tool_actions(
+                    name, orjson.loads(payload["arguments"] or "{}")
+                )
+            elif payload["type"] == "function_call_output" and (
+                actions := self.awaiting.pop(payload["call_id"], None)
+            ):
+                note_result(chat.act(actions), payload["output"])  # by now, its step is logged
+        elif kind == "token_usage_record":
+            self._take_usage(record, payload)
+        elif kind == "compacted":
+            is_logged = (
+                self._responses and payload.get("compaction_response_id") == self._last_response
+            )
+            call = chat.steps.pop() if is_logged else None
+            chat.compactions[len(chat.steps)] = call
+            self._last_response = ""
+        elif kind == "turn_context":
+            self._model = intern(payload.get("model") or "")
+        elif kind == "world_state":
+            for key, field, part in (
+                ("agents_md", "text", "instructions"),
+                ("host_skills", "body", "skills"),
+            ):
+                if not chat.steps and (text := (payload["state"].get(key) or {}).get(field)):
+                    chat.floor_parts[part] = estimate_tokens(text)
+        elif kind == "session_meta":
+            if not chat.id:  # a copy of the parent's may follow
+                self._identify(payload)
+        else:
+            return False
+        return True
+
+    def finish(self) -> list[Conversation]:
+        if self._responses:  # usage records are never copied, so there is nothing to match
+            self.conversation.forked_from = ""
+        return [self.conversation]
+
+    def _identify(self, meta: Record) -> None:
+        chat, source = self.conversation, meta.get("source")
+        spawned = source.get("subagent") if isinstance(source, dict) else None
+        spawner = (
+            spawned.get("thread_spawn", {}).get("parent_thread_id")
+            if isinstance(spawned, dict)
+            else None
+        )
+        chat.id, chat.folder = meta["id"], meta.get("cwd", "")
+        chat.is_subagent = bool(
+            spawned or meta.get("parent_thread_id") or meta.get("thread_source") == "subagent"
+        )
+        chat.forked_from = (
+            meta.get("forked_from_id") or meta.get("parent_thread_id") or spawner or ""
+        )
+
+    def _take_usage(self, record: Record, payload: Record) -> None:
+        chat = self.conversation
+        if payload["response_id"] not in self._responses:
+            if chat.forked_from and not self._responses and chat.steps:
+                chat.drop_first(len(chat.steps))  # all the parent's
+            self._last_response = payload["response_id"]
+            self._responses.add(self._last_response)
+            self._add_step(record, payload["usage"], payload.get("model"))
+
+    def _take_event(self, record: Record, event: Record) -> None:
+        kind, chat = event["type"], self.conversation
+        if kind == "token_count":
+            info = event.get("info")
+            # These events repeat; only one whose running total has moved is a call.
+            if (
+                info
+                and not self._responses
+                and info["total_token_usage"]["total_tokens"] != self._running_total
+            ):
+                self._running_total = info["total_token_usage"]["total_tokens"]
+                if info["last_token_usage"]["input_tokens"]:
+                    self._add_step(record, info["last_token_usage"], None)
+        elif kind in ("task_started", "user_message"):
+            chat.turn += 1
+        elif kind == "item_completed" and (item := event["item"])["id"] not in self.awaiting:
+            # A call made from a script shows only here.
+            if item["type"] == "CommandExecution":
+                actions = chat.act(tool_actions("shell", item))
+                note_result(actions, item.get("aggregated_output"), bool(item.get("exit_code")))
+            elif item["type"] == "McpToolCall":
+                actions = chat.act(
+                    tool_actions(f"{item['server']}__{item['tool']}", item["arguments"])
+                )
+                note_result(actions, text_of((item.get("result") or {}).get("content")))
+
+    def _add_step(self, record: Record, usage: Record, model: str | None) -> None:
+        cached, written = (
+            int(usage.get("cached_input_tokens") or 0),
+            int(usage.get("cache_write_input_tokens") or 0),
+        )
+        uncached = int(usage["input_tokens"]) - cached - written  # its input count includes both
+        step = Step(
+            seconds(record.get("timestamp")),
+            intern(model or self._model),
+            uncached,
+            cached,
+            written,
+            int(usage["output_tokens"]),
+        )
+        self.conversation.steps.append(step)

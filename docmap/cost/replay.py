@@ -1,0 +1,127 @@
+"""A model of a conversation under another compaction trigger.
+
+The prompt grows as it really did. On reaching the trigger it falls to the floor, a summary and
+the kept tail; that costs a summary call, a cold cache, and a few steps to get back on track.
+"""
+
+from statistics import median
+from typing import NamedTuple
+
+from docmap.cost.prices import Prices, Rates
+from docmap.cost.records import Conversation
+
+
+class Settings(NamedTuple):
+    trigger: float
+    kept: float
+    summary: float = 2000
+    recovery_steps: int = 4
+
+
+class Outcome(NamedTuple):
+    tokens: float  # of input
+    money: float
+    compactions: int
+
+
+class _Move(NamedTuple):
+    growth: int
+    warm: float  # the share of the earlier prompt that was still cached
+    # Per token, at this step's own time and size:
+    fresh_price: float
+    cached_price: float
+    output_price: float
+    output: int
+
+
+class Replay:
+    """Every step of `chat` must have a price."""
+
+    def __init__(self, chat: Conversation, prices: Prices) -> None:
+        steps = chat.steps
+        self.prompts = prompts = [step.prompt for step in steps]
+        self.compacted_at = [at for at in sorted(chat.compactions) if 0 < at < len(steps)]
+        growths = [after - before for before, after in zip([0, *prompts], prompts, strict=False)]
+        self._usual_growth = max(0, int(median(growths[1:] or [0])))
+        self._moves = []
+        for number, step in enumerate(steps):
+            rates = prices.rates(step) or Rates(0, 0, 0, 0, 0)
+            fresh = step.uncached + step.cache_write
+            fresh_price = (
+                rates.charge(step._replace(cache_read=0, output=0)) / fresh
+                if fresh
+                else rates.input / 1e6
+            )
+            repeated = min(prompts[number - 1], prompts[number]) if number else prompts[0]
+            growth, warm = growths[number], min(1, step.cache_read / (repeated or 1))
+            if number in chat.compactions and number:
+                growth, warm = self._usual_growth, 1
+            self._moves.append(
+                _Move(
+                    growth,
+                    warm,
+                    fresh_price,
+                    rates.cache_read / 1e6,
+                    rates.output / 1e6,
+                    step.output,
+                )
+            )
+        # What stays cached through a compaction: the system prompt and tools.
+        self._survivor = median(
+            [steps[at].cache_read for at in self.compacted_at] or [prompts[0] / 2]
+        )
+        calls = [call for call in chat.compactions.values() if call]
+        self._summaries = [call.output for call in calls]
+        self._summaries_logged = bool(calls) or not self.compacted_at
+        self.logged = Outcome(
+            sum(prompts) + sum(c.prompt for c in calls),
+            prices.total(steps + calls) or 0,
+            len(self.compacted_at),
+        )
+
+    def real_settings(self, assumed: Settings) -> Settings:
+        """As far as its compactions show them."""
+        if not self.compacted_at:
+            return assumed._replace(trigger=float("inf"))
+        summary = median(self._summaries or [assumed.summary])
+        trigger = median(self.prompts[at - 1] for at in self.compacted_at) - self._usual_growth / 2
+        kept = (
+            median(self.prompts[at] for at in self.compacted_at)
+            - self.prompts[0]
+            - summary
+            - self._usual_growth
+        )
+        return assumed._replace(
+            trigger=trigger, kept=max(-self.prompts[0] / 2, kept), summary=summary
+        )
+
+    def check(self, assumed: Settings) -> Outcome:
+        """The model under the real settings, counting only the calls that this agent logs."""
+        return self.run(self.real_settings(assumed), self._summaries_logged)
+
+    def run(self, settings: Settings, with_summary_calls: bool = True) -> Outcome:
+        trigger, kept, summary, recovery_steps = settings
+        restart = self.prompts[0] + summary + kept
+        prompt = tokens = money = 0.0
+        compactions = 0
+        for growth, warm, fresh_price, cached_price, output_price, output in self._moves:
+            cached = (prompt or growth) * warm
+            if prompt >= trigger and prompt > restart:
+                compactions += 1
+                if with_summary_calls:
+                    tokens += prompt
+                    money += (
+                        cached * cached_price
+                        + (prompt - cached) * fresh_price
+                        + summary * output_price
+                    )
+                prompt, cached = restart, self._survivor
+            prompt = max(prompt + growth, 1)
+            cached = min(cached, prompt)
+            tokens += prompt
+            money += cached * cached_price + (prompt - cached) * fresh_price + output * output_price
+        # The log already holds the recovery from its own compactions. A step of it costs an average one.
+        scale = max(
+            0.5, 1 + recovery_steps * (compactions - len(self.compacted_at)) / len(self._moves)
+        )
+        return Outcome(tokens * scale, money * scale, compactions)

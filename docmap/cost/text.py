@@ -1,0 +1,271 @@
+"""The cost reports as tables of text, for the terminal and for the page."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from docmap.cost.caching import Caching
+from docmap.cost.figures import Figures, Overall, Totals
+from docmap.cost.misses import Misses
+from docmap.cost.report import Report
+from docmap.cost.tune import Tuning
+from docmap.tables import table
+
+_LISTED = 15
+QUALITY_CAVEAT = (
+    "This weighs money only. It cannot judge answer quality, and each compaction loses detail."
+)
+
+
+class Block(NamedTuple):
+    title: str
+    rows: Sequence[Sequence[str]] = ()  # the first names the columns
+    notes: Sequence[str] = ()
+
+
+def as_text(blocks: Iterator[Block]) -> str:
+    return "\n\n".join(
+        "\n".join(filter(None, [block.title, table(block.rows), *block.notes])) for block in blocks
+    )
+
+
+def size(tokens: float | None) -> str:
+    if tokens is None:
+        return "-"
+    return f"{tokens / 1e6:,.1f}M" if tokens >= 1e6 else f"{tokens:,.0f}"
+
+
+def money(amount: float | None) -> str:
+    if amount is None:
+        return "unknown"
+    return (
+        f"{amount:,.2f}"
+        if amount >= 1 or not amount
+        else f"{amount:.4f}"
+        if amount >= 0.001
+        else f"{amount:.6f}"
+    )
+
+
+def _ratio(value: float | None, form: str = ".1f") -> str:
+    return "-" if value is None else format(value, form)
+
+
+def _units(cost: float) -> str:
+    return size(cost) if cost >= 100 else f"{cost:.2f}"
+
+
+def report_blocks(report: Report) -> Iterator[Block]:
+    columns = [
+        "",
+        "steps",
+        "floor",
+        "mean",
+        "peak",
+        "amplif.",
+        "tail",
+        "cached",
+        "compactions",
+        "breaks",
+        report.currency,
+    ]
+    for title, summary, is_subagent in (
+        ("Conversations", report.main, False),
+        ("Subagents", report.subagents, True),
+    ):
+        if group := [one for one in report.conversations if one.subagent == is_subagent]:
+            largest = sorted(
+                sorted(group, key=lambda one: -one.totals.input)[:_LISTED],
+                key=lambda one: one.started,
+            )
+            rows = [
+                columns,
+                *map(_conversation_row, largest),
+                _overall_row(f"all {len(group)}", summary),
+            ]
+            notes = [f"The {_LISTED} largest are listed; --json has all."] * (len(group) > _LISTED)
+            notes += ["? A fork whose parent's log is missing: it may count copied history."] * any(
+                one.uncertain for one in group
+            )
+            yield Block(title, rows, notes)
+    yield _totals_block(report)
+    if report.floor_parts:
+        yield Block(
+            "The floor's parts (estimated)",
+            [["", "tokens"], *([part, size(n)] for part, n in report.floor_parts.items())],
+        )
+    if report.dearest_reads:
+        rows = [
+            ["", "tokens", "steps carried", "in replay", report.currency, "with the map (estimate)"]
+        ]
+        rows += [
+            [
+                r.path,
+                size(r.tokens),
+                size(r.carried),
+                size(r.replay_tokens),
+                money(r.money),
+                size(r.estimated_map_tokens),
+            ]
+            for r in report.dearest_reads
+        ]
+        yield Block("Dearest reads", rows)
+    if report.split:
+        rows = [
+            [
+                "",
+                "conversations",
+                "floor",
+                "mean prompt",
+                "median peak",
+                "peak",
+                "tail",
+                f"{report.currency} a step",
+            ]
+        ]
+        rows += [
+            [
+                name,
+                str(s.conversations),
+                *map(size, (s.floor, s.mean, s.median_peak, s.peak)),
+                _ratio(s.tail_ratio),
+                money(s.money_per_step),
+            ]
+            if s.steps
+            else [name, "0", *"-" * 6]
+            for name, s in report.split.items()
+        ]
+        yield Block(
+            "Before and after",
+            rows,
+            ["Tasks differ in size, so totals are not compared. Money also moves with the model."],
+        )
+
+
+def _conversation_row(one: Figures) -> list[str]:
+    name = "".join(filter(str.isprintable, one.id.removeprefix("session-")[:8]))
+    amount = (
+        None
+        if one.totals.money is None or one.compaction_calls.money is None
+        else one.totals.money + one.compaction_calls.money
+    )
+    return [
+        f"{one.started[:10]} {one.agent} {name}{'?' * one.uncertain}",
+        *_shared_cells(one),
+        str(len(one.cache_breaks)),
+        money(amount),
+    ]
+
+
+def _overall_row(name: str, summary: Overall) -> list[str]:
+    return [
+        name,
+        *_shared_cells(summary),
+        str(sum(summary.cache_breaks.values())),
+        money(summary.money),
+    ]
+
+
+def _shared_cells(one: Figures | Overall) -> list[str]:
+    ratios = [_ratio(one.amplification), _ratio(one.tail_ratio), _ratio(one.cache_hit_rate, ".0%")]
+    return [*map(size, (one.steps, one.floor, one.mean, one.peak)), *ratios, str(one.compactions)]
+
+
+def _totals_block(report: Report) -> Block:
+    def row(name: str, totals: Totals) -> list[str]:
+        return [name, *(f"{count:,}" for count in totals[:5]), money(totals.money)]
+
+    rows = [
+        ["", "calls", "uncached", "cache read", "cache write", "output", report.currency],
+        row("ordinary", report.totals),
+    ]
+    rows += [
+        row(name, totals)
+        for name, totals in (
+            ("compaction", report.compaction_calls),
+            ("failed", report.failed_calls),
+        )
+        if totals.calls
+    ]
+    notes = []
+    for cause in ("compaction", "pruning", "expiry", "other"):
+        if cuts := [
+            cut for one in report.conversations for cut in one.cache_breaks if cut.cause == cause
+        ]:
+            amount = (
+                None
+                if any(cut.money is None for cut in cuts)
+                else sum(cut.money or 0 for cut in cuts)
+            )
+            notes.append(
+                f"Cache breaks, {cause}: {len(cuts)}, resending {size(sum(cut.tokens for cut in cuts))} tokens for {money(amount)} extra."
+            )
+    if unlogged := report.compaction_cost.compactions - report.compaction_calls.calls:
+        notes.append(
+            f"Compactions whose summary call is not in the logs, and so not in the totals: {unlogged}."
+        )
+    return Block("Totals", rows, notes)
+
+
+def tuning_blocks(tunings: list[Tuning], currency: str) -> Iterator[Block]:
+    for tuning in tunings:
+        tails = sorted({option.kept for option in tuning.options})
+        cells = {
+            (o.trigger, o.kept): f"{money(o.money)} ({-o.saving:+.0%})" for o in tuning.options
+        }
+        reaching = {option.trigger: option.conversations_reaching for option in tuning.options}
+        rows = [["trigger", "reached by", *(f"{currency}, {kept:,} kept" for kept in tails)]]
+        rows += [
+            [size(trigger), str(count), *(cells.get((trigger, kept), "-") for kept in tails)]
+            for trigger, count in sorted(reaching.items())
+        ]
+        if error := tuning.model_error:
+            checked = f"Model error under the real settings, on the {error.conversations} that compacted: {error.tokens:+.1%} in tokens, {error.money:+.1%} in money."
+        else:
+            checked = "Model error: not measured, since no priced conversation compacted."
+        title = f"{tuning.agent}: {tuning.conversations} conversations, {tuning.steps:,} steps, {money(tuning.money)} {currency} as set now"
+        yield Block(
+            title, rows if tuning.options else (), [checked, tuning.verdict, tuning.snippet]
+        )
+    yield Block("", (), [QUALITY_CAVEAT])
+
+
+def caching_blocks(assessed: list[Caching], currency: str) -> Iterator[Block]:
+    for one in assessed:
+        title = f"{one.model}: input {one.input_price:g} {currency} a million; cache write ×{one.write:.3g}, read ×{one.read:.3g}"
+        rates = one.break_even_hit_rates
+        rows = [
+            ["compressing anew for each query by", *(f"{ratio}×" for ratio in rates)],
+            ["loses to caching above a hit rate of", *(f"{rate:.3f}" for rate in rates.values())],
+        ]
+        notes = ["Effective input price: give --hit-rate."]
+        if one.hit_rate is not None:
+            notes = [
+                f"Effective input price: {one.effective_input_price:.3g}, at a hit rate of {one.hit_rate:.1%}."
+            ]
+        notes += [
+            f"TTL for {name}: {ttl.cheaper} is cheaper (5m costs {_units(ttl.cost_5m)}, 1h {_units(ttl.cost_1h)} input tokens' worth; {ttl.gaps_over_5m} of {ttl.gaps} gaps are over 5m)."
+            for name, ttl in one.ttl.items()
+        ] or ["TTL: nothing to compare; that takes gaps, and a price for the one-hour cache."]
+        yield Block(title, rows, notes)
+
+
+def misses_blocks(misses: Misses) -> Iterator[Block]:
+    if misses.rate is None:
+        yield Block("The logs hold no docmap lookups.")
+        return
+    title = f"{len(misses.missed)} of {len(misses.lookups)} lookups ({misses.rate:.0%}) were followed by a search or a whole-file read."
+    yield Block(
+        title,
+        (),
+        [
+            f'  "{lookup.query}", then {lookup.followed_by}'
+            for lookup in misses.missed[: 2 * _LISTED]
+        ],
+    )
+    if proposals := misses.proposed_aliases:
+        notes = [f"  {path}: {', '.join(queries)}" for path, queries in proposals.items()]
+        yield Block(
+            "Proposed aliases. Review them, and add the right ones to `aliases:` in the doc's front matter:",
+            (),
+            notes,
+        )

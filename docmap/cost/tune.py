@@ -1,0 +1,164 @@
+"""Which compaction trigger would have cost least, for each agent."""
+
+import json
+from collections.abc import Sequence
+from statistics import median
+from typing import NamedTuple
+
+from docmap.cost.prices import Prices
+from docmap.cost.records import Conversation
+from docmap.cost.replay import Outcome, Replay, Settings
+
+_TRIGGERS = [1000 * size for size in (40, 50, 60, 80, 100, 120, 150, 200, 250, 300, 400, 500, 700)]
+_TAILS = (10_000, 20_000, 40_000)
+_ADVISED_TAIL = (
+    20_000  # the shortest always costs least, but a model of money can't see what it loses
+)
+_HEADROOM = (
+    1.4  # a trigger needs this much over where a compaction restarts, or it fires without end
+)
+_CLAUDE_LOWEST = 100_000
+_NEAR_BEST = 1.03
+_WORTHWHILE = 0.03
+_ENOUGH_CONVERSATIONS = 3
+_ENOUGH_STEPS = 100
+
+
+class Option(NamedTuple):
+    trigger: int
+    kept: int
+    tokens: int
+    money: float
+    saving: float  # as a share of the money under the real settings
+    compactions: int
+    conversations_reaching: int
+
+
+class ModelError(NamedTuple):
+    """The model under the real settings against the logs. Without a compaction it merely repeats them."""
+
+    conversations: int  # those that compacted
+    tokens: float
+    money: float
+
+
+class Tuning(NamedTuple):
+    agent: str
+    conversations: int
+    steps: int
+    money: float | None  # modelled under the real settings
+    model_error: ModelError | None
+    options: list[Option]
+    verdict: str
+    recommended: tuple[int, int] | None = None
+    snippet: str = ""
+
+
+def tune(
+    chats: Sequence[Conversation], prices: Prices, assumed: Settings = Settings(0, 0)
+) -> list[Tuning]:
+    agents = sorted({chat.agent for chat in chats if chat.steps})
+    return [
+        _tune([c for c in chats if c.agent == agent and c.steps], prices, assumed)
+        for agent in agents
+    ]
+
+
+def _tune(chats: list[Conversation], prices: Prices, assumed: Settings) -> Tuning:
+    agent = chats[0].agent
+    priced = [chat for chat in chats if prices.total(chat.steps)]
+    if not priced:
+        verdict = "The price is unknown. Set `prices:` in docmap.yaml."
+        return Tuning(
+            agent, len(chats), sum(len(chat.steps) for chat in chats), None, None, [], verdict
+        )
+    replays = [Replay(chat, prices) for chat in priced]
+    now = sum(replay.run(replay.real_settings(assumed)).money for replay in replays)
+    options = _options(agent, replays, assumed, now)
+    steps = sum(len(chat.steps) for chat in priced)
+    tuning = Tuning(agent, len(priced), steps, now, _model_error(replays, assumed), options, "")
+    advised = [option for option in options if agent != "dsh" or option.kept == _ADVISED_TAIL]
+    best = min(advised, key=lambda option: option.money, default=None)
+    unreached = "No conversation would reach a ceiling, so one would save nothing."
+    if len(priced) < _ENOUGH_CONVERSATIONS or steps < _ENOUGH_STEPS:
+        verdict = f"Too little data: it takes {_ENOUGH_CONVERSATIONS} conversations and {_ENOUGH_STEPS} steps."
+        return tuning._replace(verdict=verdict if best else f"{verdict} {unreached}")
+    if best is None:
+        return tuning._replace(verdict=unreached)
+    if best.saving < _WORTHWHILE:
+        return tuning._replace(
+            verdict=f"Keep your settings: no other trigger saves {_WORTHWHILE:.0%}."
+        )
+    near = [option for option in advised if option.money <= best.money * _NEAR_BEST]
+    low, high = near[0].trigger, near[-1].trigger
+    return tuning._replace(
+        verdict=f"Compact at {low:,}{f' to {high:,}' * (high > low)} tokens: up to {best.saving:.0%} less money.",
+        recommended=(low, high),
+        snippet=_snippet(
+            agent, near[-1], priced[-1].context_window
+        ),  # the highest loses least detail
+    )
+
+
+def _options(agent: str, replays: list[Replay], assumed: Settings, now: float) -> list[Option]:
+    seen = [replay.real_settings(assumed).kept for replay in replays if replay.compacted_at]
+    tails = (
+        _TAILS if agent == "dsh" else [round(max(0, median(seen)), -3) if seen else _TAILS[0]]
+    )  # only DSH can set it
+    floor = median(replay.prompts[0] for replay in replays)
+    # Settings that the logs never went beyond may be all that the model's window allows.
+    peak = max(max(replay.prompts) for replay in replays)
+    options = []
+    for kept in tails:
+        lowest = max(
+            _HEADROOM * (floor + assumed.summary + kept), _CLAUDE_LOWEST * (agent == "claude")
+        )
+        for trigger in (trigger for trigger in _TRIGGERS if lowest <= trigger <= peak):
+            outcomes = [
+                replay.run(assumed._replace(trigger=trigger, kept=kept)) for replay in replays
+            ]
+            tokens, money, compactions = _sum(outcomes)
+            if reaching := sum(outcome.compactions > 0 for outcome in outcomes):
+                options.append(
+                    Option(
+                        trigger,
+                        int(kept),
+                        round(tokens),
+                        money,
+                        1 - money / now,
+                        compactions,
+                        reaching,
+                    )
+                )
+    return options
+
+
+def _model_error(replays: list[Replay], assumed: Settings) -> ModelError | None:
+    if not (compacted := [replay for replay in replays if replay.compacted_at]):
+        return None
+    modelled, logged = (
+        _sum([replay.check(assumed) for replay in compacted]),
+        _sum([replay.logged for replay in compacted]),
+    )
+    return ModelError(
+        len(compacted), modelled.tokens / logged.tokens - 1, modelled.money / logged.money - 1
+    )
+
+
+def _sum(outcomes: list[Outcome]) -> Outcome:
+    return Outcome(*map(sum, zip(*outcomes, strict=True)))
+
+
+def _snippet(agent: str, option: Option, window: int | None) -> str:
+    if agent == "claude":
+        return f"In .claude/settings.json:\n{json.dumps({'autoCompactWindow': option.trigger})}"
+    if agent == "codex":
+        return (
+            f"In config.toml, above any table:\nmodel_auto_compact_token_limit = {option.trigger}"
+        )
+    # DSH rejects a low ratio unless the kept tail is set with it.
+    ratio = round(option.trigger / (window or 1_000_000), 3)
+    return (
+        "In $DSH_HOME/cordis.patch.yml (the web profile sets this inside its presets):\n"
+        f"- id: compaction-basic\n  config: {{thresholdRatio: {ratio}, retainTokens: {option.kept}, maxTokens: 8192}}"
+    )
