@@ -19,7 +19,7 @@ from docmap.lookup.ranking import SCALE_POWER, Scored, statement_discount
 from docmap.lookup.search import search
 
 EMPHASIS = {"colloquial": 1.0, "real": 1.0, "cross-language": 0.7}  # the rest count 0.4
-EVIDENCE = ("passage", "statement", "section", "file")
+EVIDENCE = ("passage", "statement", "file")
 # The sets hold too few of these to fit them; they are set by judgement.
 FIXED = {"typo", "flag", "own synonym", "sidelined", "list of links"}
 ABLATIONS = {
@@ -31,12 +31,13 @@ ABLATIONS = {
         "pair of lone characters",
         "pair across words",
     ],
-    "adjacent English words": ["adjacent words", "words joined"],
+    "single characters": ["lone character", "character of absent word"],
+    "whole identifiers": ["identifier", "flag", "words joined"],
     "best statement": ["statement"],
-    "section and file evidence": ["section", "file"],
+    "file evidence": ["file"],
     "heading covered": ["heading covered"],
     "links": ["links to file", "links to section"],
-    "place in file": ["opens file", "deep in section", "sections in file", "length"],
+    "place in file": ["opens file", "deep in section", "sections in file"],
 }
 Parameters = dict[str, torch.Tensor]
 
@@ -77,7 +78,7 @@ class Model:
         )
         self.probe = numbered([id(match.probe) for _, match in matches])
         self.row, clue, *self.counts = torch.tensor(
-            [(r, m.clue, m.head, m.trail, m.body) for r, m in matches]
+            [(r, m.clue, m.head, m.trail, len(m.body)) for r, m in matches]
         ).T
         self.query = torch.tensor([q for q, _, _ in rows])
         self.length = torch.tensor([scored.entry.length / mean for _, scored, mean in rows])
@@ -87,7 +88,6 @@ class Model:
         self.section = numbered([(q, s.entry.path, s.entry.section_line) for q, s, _ in rows])
         self.file = numbered([(q, s.entry.path) for q, s, _ in rows])
         self.by_passage = BestPerClue(self.row, clue, len(rows))
-        self.by_section = BestPerClue(self.section[self.row], clue, len(rows))
         self.by_file = BestPerClue(self.file[self.row], clue, len(rows))
         said = [
             (number, row, place, statement_discount(statement))
@@ -132,7 +132,6 @@ class Model:
         evidence = {
             "passage": passage,
             "statement": largest(statements, self.statement_row, len(passage)),
-            "section": self.by_section(weight)[self.section],
             "file": self.by_file(weight)[self.file],
         }
         scale = (largest(passage, self.query, len(self.cases))[self.query] + 1e-6) ** SCALE_POWER

@@ -1,4 +1,9 @@
-"""The public face: one object for a repo's docs."""
+"""The public face: one object for a repo's docs.
+
+Each method imports its own layer, so that a command loads only what it runs.
+"""
+
+from __future__ import annotations
 
 import os
 from collections.abc import Callable, Sequence
@@ -9,16 +14,15 @@ from docmap.errors import DocmapError, did_you_mean
 from docmap.index.schema import file_tag, folder_tag, kind_tag
 from docmap.index.snapshot import Snapshot
 from docmap.index.store import Store
-from docmap.layers.cards import Card, CardPage, card_of, file_page, folder_page
-from docmap.layers.reading import Reading, read
-from docmap.layers.resolve import inside_root, mapped_path, missing_file, resolve
-from docmap.lookup.confidence import judge
-from docmap.lookup.reply import Reply, compose
-from docmap.lookup.search import Search, search
+from docmap.layers.paths import mapped_folder, mapped_path, select
 from docmap.scan.kinds import KINDS
 
 if TYPE_CHECKING:
     from docmap.layers.build import BuildReport
+    from docmap.layers.cards import Card, CardPage
+    from docmap.layers.reading import Reading
+    from docmap.lookup.reply import Reply
+    from docmap.lookup.search import Search
 
 Strings = str | Sequence[str] | None
 
@@ -26,7 +30,7 @@ Strings = str | Sequence[str] | None
 class DocMap:
     """The docs under exactly `root`. Each call sees the files as they are now, from any thread."""
 
-    def __init__(self, root: "str | os.PathLike[str]") -> None:
+    def __init__(self, root: str | os.PathLike[str]) -> None:
         self.root = os.path.realpath(root)
         self.store = Store(self.root)
 
@@ -34,14 +38,16 @@ class DocMap:
     def config(self) -> Config:
         return self.store.use(lambda snapshot: snapshot.manifest.config)
 
-    def build(self, progress: Callable[[int, int], None] | None = None) -> "BuildReport":
+    def build(self, progress: Callable[[int, int], None] | None = None) -> BuildReport:
         """Index what changed and refresh the shell. `progress` gets files done and files to do."""
         from docmap.layers.build import plan_shell, report, write_shell
 
-        shell = self.store.use(lambda snapshot: plan_shell(self.root, snapshot), progress)
-        changed = shell is not None and write_shell(self.root, shell)
-        self.store.settle()
-        return self.store.use(lambda snapshot: report(self.root, snapshot, shell, changed))
+        def job(snapshot: Snapshot) -> BuildReport:
+            shell = plan_shell(self.root, snapshot)
+            changed = shell is not None and write_shell(self.root, shell)
+            return report(self.root, self.store.settled(changed), shell, changed)
+
+        return self.store.use(job, progress)
 
     def lookup(
         self,
@@ -51,7 +57,9 @@ class DocMap:
         path: Strings = None,
         kind: Strings = None,
     ) -> Reply:
-        """The sections that best answer `query`. `terms` are words that the docs are likely to use."""
+        """The sections that best answer `query`. `terms` are words that the docs likely use."""
+        from docmap.lookup.confidence import judge
+        from docmap.lookup.reply import compose
 
         def job(snapshot: Snapshot) -> Reply:
             tokens = _budget(budget, snapshot.manifest.config.budgets.lookup)
@@ -64,6 +72,7 @@ class DocMap:
         self, query: str, terms: Strings = None, path: Strings = None, kind: Strings = None
     ) -> str:
         """Why each hit of that lookup ranks where it does."""
+        from docmap.lookup.confidence import judge
         from docmap.lookup.explain import explain
 
         def job(snapshot: Snapshot) -> str:
@@ -74,6 +83,8 @@ class DocMap:
 
     def read(self, ref: str, budget: int | None = None) -> Reading:
         """A section's source and its subsections. `ref` is `path#anchor`, `path:line` or a path."""
+        from docmap.layers.reading import read
+        from docmap.layers.resolve import resolve
 
         def job(snapshot: Snapshot) -> Reading:
             tokens = _budget(budget, snapshot.manifest.config.budgets.read)
@@ -83,61 +94,44 @@ class DocMap:
 
     def card(self, path: str | None = None, budget: int | None = None, page: int = 1) -> CardPage:
         """A file's card, or a folder's index."""
+        from docmap.layers.cards import card_of, file_page, folder_page
 
         def job(snapshot: Snapshot) -> CardPage:
             tokens = _budget(budget, snapshot.manifest.config.budgets.card)
             if file := mapped_path(path or ".", self.root, snapshot):
                 return file_page(card_of(file, snapshot), tokens, page)
-            folder = self._folder(path or ".", snapshot)
-            inside = [
-                f.asset
-                for name, f in snapshot.catalog.items()
-                if not folder or name.startswith(f"{folder}/")
+            folder = mapped_folder(path or ".", self.root, snapshot)
+            assets = [
+                snapshot.catalog[name].asset for name in select([folder], self.root, snapshot)
             ]
-            return folder_page(folder, inside, tokens, page)
+            return folder_page(folder, assets, tokens, page)
 
         return self.store.use(job)
 
     def cards(self, path: Strings = None) -> list[Card]:
         """The cards of all assets, or of those at or under `path`."""
-        return self.store.use(
-            lambda snapshot: [card_of(file, snapshot) for file in self.select(path, snapshot)]
-        )
+        from docmap.layers.cards import card_of
 
-    def select(self, path: Strings, snapshot: Snapshot) -> list[str]:
-        """The assets at or under `path`."""
-        places = [
-            mapped_path(p, self.root, snapshot) or self._folder(p, snapshot)
-            for p in _listed(path) or ["."]
-        ]
-        return [
-            file
-            for file in snapshot.paths()
-            if any(not p or f"{file}/".startswith(f"{p}/") for p in places)
-        ]
+        def job(snapshot: Snapshot) -> list[Card]:
+            return [card_of(file, snapshot) for file in select(_listed(path), self.root, snapshot)]
+
+        return self.store.use(job)
 
     def _search(
         self, query: str, terms: Strings, path: Strings, kind: Strings, snapshot: Snapshot
     ) -> Search:
+        from docmap.lookup.search import search
+
         for name in _listed(kind):
             if name not in KINDS:
                 raise DocmapError(f"{name!r} is not a kind of asset. {did_you_mean(name, KINDS)}")
-        places = [
-            file_tag(file)
-            if (file := mapped_path(typed, self.root, snapshot))
-            else folder_tag(self._folder(typed, snapshot))
-            for typed in _listed(path)
-        ]
+        places = [self._place_tag(typed, snapshot) for typed in _listed(path)]
         filters = [[] if folder_tag("") in places else places, list(map(kind_tag, _listed(kind)))]
         return search(query, " ".join(_listed(terms)), list(filter(None, filters)), snapshot)
 
-    def _folder(self, typed: str, snapshot: Snapshot) -> str:
-        folder = inside_root(typed, self.root)
-        if folder is None or (
-            folder and not any(path.startswith(f"{folder}/") for path in snapshot.paths())
-        ):
-            raise missing_file(typed, snapshot)
-        return folder
+    def _place_tag(self, typed: str, snapshot: Snapshot) -> str:
+        file = mapped_path(typed, self.root, snapshot)
+        return file_tag(file) if file else folder_tag(mapped_folder(typed, self.root, snapshot))
 
 
 def _listed(value: Strings) -> list[str]:

@@ -46,8 +46,10 @@ def read_bytes(path: str) -> bytes:
 def decode(data: bytes) -> Decoded:
     from charset_normalizer import from_bytes
 
-    # Given a free choice of encodings, the library misreads some valid UTF-8.
-    match = from_bytes(data, cp_isolation=["utf_8", "utf_16", "gb18030"], threshold=1.0).best()
+    # Given a free choice of encodings, the library misreads some valid UTF-8. Among these few,
+    # decoding the whole file all but decides it, so a small sample is enough to judge by.
+    matches = from_bytes(data, steps=1, chunk_size=64, cp_isolation=["utf_8", "utf_16", "gb18030"])
+    match = min(matches, key=lambda match: match.encoding != "utf_8", default=None)
     if match is None or "\0" in str(match):
         raise UnreadableError("not UTF-8, UTF-16 or GBK text; save it as UTF-8")
     bom = next(filter(data.startswith, _BOMS), b"")

@@ -54,19 +54,22 @@ def count_tokens(text: str) -> int:
 
 def clip(text: str, budget: int) -> str:
     """The longest start of `text` that fits `budget` tokens, not ending inside an English word."""
-    if count_tokens(text) <= budget:
+    if (size := count_tokens(text)) <= budget:
         return text
-    fits, too_long = 0, len(text)
-    while too_long - fits > 1:
-        middle = (fits + too_long) // 2
-        if count_tokens(text[:middle]) <= budget:
-            fits = middle
+    # Tokens are spread evenly enough for a guess by proportion to close in within a few rounds.
+    fits, fitting_size, too_long = 0, 0, len(text)
+    while too_long - fits > 1 and fitting_size < budget:
+        guess = fits + (too_long - fits) * (budget - fitting_size) // (size - fitting_size)
+        margin = 1 + (too_long - fits) // 16  # or it could creep
+        guess = min(max(guess, fits + margin), too_long - margin)
+        if (found := count_tokens(text[:guess])) <= budget:
+            fits, fitting_size = guess, found
         else:
-            too_long = middle
+            too_long, size = guess, found
     space = text.rfind(" ", max(0, fits - 20), fits + 1)
     return text[: space if space > 0 and text[space : fits + 1].isascii() else fits]
 
 
 def shorten(text: str, budget: int) -> str:
     """`text`, or as much of it as fits with an ellipsis."""
-    return text if count_tokens(text) <= budget else clip(text, budget - 1).rstrip() + "…"
+    return text if count_tokens(text) <= budget else clip(text, budget - 2).rstrip() + "…"

@@ -34,8 +34,6 @@ Plan = dict[str, bool]  # folder -> whether to watch all that is under it
 
 
 def watch(docs: DocMap, stop: threading.Event, tell: Callable[[str], None]) -> None:
-    if not os.path.isdir(docs.root):
-        raise DocmapError(f"{docs.root} is not a folder. Name the repo's root.")
     watcher = _Watcher(docs, tell)
     try:
         watcher.refresh()

@@ -1,5 +1,8 @@
 """The command line. A command's module is imported only when it runs, to keep a lookup's start short."""
 
+import contextlib
+import gc
+import os
 import sys
 from importlib import import_module
 
@@ -77,4 +80,11 @@ def run(arguments: list[str] | None = None) -> int:
 
 
 def main() -> None:
-    sys.exit(run())
+    # A lookup is over in milliseconds. Collecting garbage on the way, and taking the interpreter
+    # apart at the end, would add a fifth to that.
+    gc.set_threshold(100_000)
+    status = run()
+    with contextlib.suppress(OSError):
+        sys.stderr.flush()
+        sys.stdout.flush()
+    os._exit(status)

@@ -7,6 +7,7 @@ from typing import Any
 import click
 
 from docmap.cli.console import json_option, open_docs, say, say_json, warn
+from docmap.config import load_config
 from docmap.hosts.floor import Floor, advice, audit
 from docmap.hosts.table import HOSTS
 from docmap.tables import table
@@ -94,8 +95,10 @@ def mcp(http: bool, host: str, port: int) -> None:
 @json_option
 def floor(agents: tuple[str, ...], as_json: bool) -> None:
     """Show the text that each agent pays for on every turn, and how to cut it."""
-    docs = open_docs()
-    reports = [_floor_report(one, docs.config.shell) for one in audit(docs, agents, with_home=True)]
+    config = load_config(root := open_docs().root)
+    reports = [
+        _floor_report(one, config.shell) for one in audit(root, config, agents, with_home=True)
+    ]
     say_json({"agents": reports}) if as_json else say("\n\n".join(map(_floor_text, reports)))
 
 

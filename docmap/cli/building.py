@@ -31,10 +31,10 @@ def build(hook: bool, as_json: bool) -> None:
             warn(str(error))
         return
     report = docs.build(_show_progress if sys.stderr.isatty() else None)
-    floor = verdict(audit(docs))
+    floor = verdict(audit(docs.root, report.config))
     _warn_about(docs, report)
     say_json(plain(report) | {"floor": floor}) if as_json else say(
-        f"{_sizes(docs, report)}\nfloor     {floor}"
+        f"{_sizes(report)}\nfloor     {floor}"
     )
 
 
@@ -71,8 +71,8 @@ def _warn_about(docs: DocMap, report: BuildReport) -> None:
         )
 
 
-def _sizes(docs: DocMap, report: BuildReport) -> str:
-    budgets = docs.config.budgets
+def _sizes(report: BuildReport) -> str:
+    budgets = report.config.budgets
     shell = "off"
     if report.shell_path:
         state = "updated" if report.shell_changed else "unchanged"

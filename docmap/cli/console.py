@@ -11,6 +11,7 @@ import click
 
 from docmap.api import DocMap
 from docmap.config import find_root
+from docmap.errors import DocmapError
 
 _Command = TypeVar("_Command", bound=Callable[..., Any])
 
@@ -24,7 +25,10 @@ def budget_option(default: int) -> Callable[[_Command], _Command]:
 
 
 def open_docs() -> DocMap:
-    return DocMap(click.get_current_context().find_root().params["root"] or find_root(os.getcwd()))
+    root = click.get_current_context().find_root().params["root"] or find_root(os.getcwd())
+    if not os.path.isdir(root):
+        raise DocmapError(f"{root} is not a folder. Give -C the repo's root.")
+    return DocMap(root)
 
 
 def prepare_streams() -> None:

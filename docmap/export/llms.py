@@ -7,6 +7,7 @@ from urllib.parse import quote
 
 from docmap.api import DocMap
 from docmap.index.snapshot import Snapshot
+from docmap.layers.paths import select
 from docmap.scan.kinds import is_personal, is_sidelined
 from docmap.scan.records import Asset
 
@@ -17,7 +18,7 @@ def llms_txt(docs: DocMap, paths: tuple[str, ...] = (), base_url: str = "") -> s
     def job(snapshot: Snapshot) -> list[Asset]:
         return [
             snapshot.catalog[path].asset
-            for path in docs.select(paths, snapshot)
+            for path in select(paths, docs.root, snapshot)
             if not is_personal(path)
         ]
 

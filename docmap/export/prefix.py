@@ -10,6 +10,7 @@ from docmap.errors import DocmapError
 from docmap.export.digest import Digest
 from docmap.export.history import Stability, stabilities
 from docmap.index.snapshot import Snapshot
+from docmap.layers.paths import select
 from docmap.scan.kinds import is_personal
 from docmap.tokens import count_tokens
 
@@ -50,7 +51,7 @@ def make_prefix(
     def job(snapshot: Snapshot) -> dict[str, Digest]:
         return {
             path: Digest(snapshot.source(path))
-            for path in docs.select(paths, snapshot)
+            for path in select(paths, docs.root, snapshot)
             if not is_personal(path)
         }
 

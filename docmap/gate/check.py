@@ -28,7 +28,8 @@ def check_docs(docs: DocMap) -> list[Failure]:
         ]
 
     return docs.store.use(job) + [
-        Failure(file, 1, "floor", message) for file, message in overruns(audit(docs))
+        Failure(file, 1, "floor", message)
+        for file, message in overruns(audit(docs.root, docs.config))
     ]
 
 

@@ -11,7 +11,8 @@ from urllib.parse import quote, unquote
 from docmap.gate.ci import Failure
 from docmap.index.records import Source
 from docmap.index.snapshot import Snapshot
-from docmap.layers.resolve import mapped_path, nearest_paths, nearest_sections
+from docmap.layers.paths import mapped_path, nearest_paths
+from docmap.layers.resolve import nearest_sections
 from docmap.scan.document import parse_document
 from docmap.scan.ignores import git
 from docmap.scan.kinds import is_asset

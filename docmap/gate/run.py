@@ -11,7 +11,8 @@ from docmap.gate.baseline import Result, load_baseline, save_baseline
 from docmap.gate.ci import Failure
 from docmap.gate.sets import Query, QuerySet, find_sets, load_set
 from docmap.index.snapshot import Snapshot
-from docmap.layers.resolve import NotFoundError, resolve
+from docmap.layers.paths import NotFoundError
+from docmap.layers.resolve import resolve
 from docmap.lookup.reply import Hit, Reply
 from docmap.refs import section_ref
 from docmap.tokens import count_tokens

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from docmap.api import DocMap
+from docmap.config import Config
 from docmap.hosts.loading import Piece, always_on
 from docmap.hosts.table import HOSTS, Host, hosts_named
 from docmap.layers.shell import holds_shell
@@ -37,12 +37,11 @@ class Floor(NamedTuple):
         )
 
 
-def audit(docs: DocMap, agents: Sequence[str] = (), with_home: bool = False) -> list[Floor]:
-    config = docs.config
+def audit(
+    root: str, config: Config, agents: Sequence[str] = (), with_home: bool = False
+) -> list[Floor]:
     hosts = hosts_named(agents or config.agents) or HOSTS
-    return [
-        Floor(host, always_on(host, docs.root, with_home), config.budgets.floor) for host in hosts
-    ]
+    return [Floor(host, always_on(host, root, with_home), config.budgets.floor) for host in hosts]
 
 
 def verdict(floors: list[Floor]) -> str:

@@ -5,11 +5,10 @@ import re
 import zlib
 from collections import Counter
 from collections.abc import Iterator
-from typing import Any, NamedTuple
 
 from docmap.errors import UnreadableError
 from docmap.index.keyterms import key_terms
-from docmap.index.records import Cataloged, Entry, digest, to_json
+from docmap.index.records import Cataloged, Entry, Fields, Prepared, digest, to_json
 from docmap.index.schema import anchor_tag, citation_tag, file_tag, folder_tag, kind_tag, source_tag
 from docmap.index.terms import analyse, index_terms
 from docmap.scan.asset import ScannedFile, scan_file
@@ -20,16 +19,7 @@ from docmap.scan.shapes import PROSE, blocks
 from docmap.scan.stamps import settled_stamp
 from docmap.textfile import decode, read_bytes, unix_newlines
 
-Fields = dict[str, Any]
 _LINKED = re.compile(r"\[[^\[\]]*\]\([^()]*\)")
-
-
-class Prepared(NamedTuple):
-    path: str
-    stamp: int
-    cataloged: Cataloged | None  # None if it could not be read
-    documents: list[Fields]
-    problem: str = ""
 
 
 def prepare(root: str, path: str) -> Prepared:

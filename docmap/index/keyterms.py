@@ -3,11 +3,12 @@
 import re
 from collections import Counter
 from functools import cache
+from operator import itemgetter
 
 from docmap.index.thesaurus import filler_words
 
 _KEPT = 24
-_SAMPLE = 1200  # characters of prose; with the headings, enough to tell what a file is about
+_SAMPLE = 800  # characters of prose; with the headings, enough to tell what a file is about
 _HEADING_WEIGHT = 3
 _WORD = re.compile(r"[A-Za-z][A-Za-z0-9]+(?:[-_.][A-Za-z0-9]+)*")
 _CHINESE = re.compile("[一-鿿]{2,}")
@@ -15,8 +16,12 @@ _CHINESE = re.compile("[一-鿿]{2,}")
 
 def key_terms(headings: str, prose: str) -> dict[str, int]:
     """Words by prominence. How rare they are depends on the other files, and is weighed later."""
-    counts = Counter(_words(headings[:_SAMPLE]) * _HEADING_WEIGHT + _words(prose[:_SAMPLE]))
-    return dict(counts.most_common(_KEPT))
+    named, counts = Counter(_words(headings[:_SAMPLE])), Counter(_words(prose[:_SAMPLE]))
+    for word, count in named.items():
+        counts[word] += _HEADING_WEIGHT * count
+    for word in _filler().intersection(counts):
+        del counts[word]
+    return dict(sorted(counts.items(), key=itemgetter(1), reverse=True)[:_KEPT])
 
 
 def _words(text: str) -> list[str]:
@@ -25,8 +30,7 @@ def _words(text: str) -> list[str]:
         import rjieba  # slow to load, and an English repo never needs it
 
         words += [word for word in rjieba.cut(" ".join(runs)) if len(word) > 1]
-    filler = _filler()
-    return [word for word in words if word not in filler]
+    return words
 
 
 @cache

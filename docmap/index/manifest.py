@@ -5,7 +5,7 @@ import os
 from typing import NamedTuple
 
 from docmap.config import Config
-from docmap.scan.stamps import stamp
+from docmap.scan.stamps import UNSETTLED, stamp
 
 
 class Manifest(NamedTuple):
@@ -29,6 +29,10 @@ class Manifest(NamedTuple):
     def from_json(cls, data: bytes) -> "Manifest":
         identity, config, *rest = json.loads(data)
         return cls(identity, Config.from_json(config), *rest)
+
+    @property
+    def is_settled(self) -> bool:
+        return UNSETTLED not in self.files.values() and UNSETTLED not in self.sources.values()
 
     def lists_the_files_of(self, root: str) -> bool:
         return bool(self.sources) and _unchanged(root, self.sources)

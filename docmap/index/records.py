@@ -7,11 +7,12 @@ from typing import Any, NamedTuple
 from docmap.scan.records import Asset, Section
 from docmap.scan.shapes import COLUMNS
 
+Fields = dict[str, Any]  # of one document
+_ENCODER = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), check_circular=False)
+
 
 def to_json(record: object) -> bytes:
-    return json.dumps(record, ensure_ascii=False, separators=(",", ":")).encode(
-        errors="surrogatepass"
-    )
+    return _ENCODER.encode(record).encode(errors="surrogatepass")
 
 
 def digest(data: bytes) -> str:
@@ -73,3 +74,13 @@ class Cataloged(NamedTuple):
     @classmethod
     def from_json(cls, fields: list[Any]) -> "Cataloged":
         return cls(Asset(*fields[0]), *fields[1:])
+
+
+class Prepared(NamedTuple):
+    """A file, ready for the index."""
+
+    path: str
+    stamp: int
+    cataloged: Cataloged | None  # None if it could not be read
+    documents: list[Fields]
+    problem: str = ""

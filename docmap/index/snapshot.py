@@ -9,12 +9,12 @@ from tantivy import DocAddress, Index, Occur, Query
 
 from docmap.index.manifest import Manifest
 from docmap.index.records import Cataloged, Entry, Source
-from docmap.index.schema import CATALOG, MANIFEST, SCHEMA, anchor_tag, source_tag, term_query
+from docmap.index.schema import CATALOG, MANIFEST, anchor_tag, source_tag, term_query
 from docmap.scan.records import Asset
 
 _COMMON_ANCHOR = 10
 _REMEMBERED_COUNTS = 50_000
-_MAX_THESAURUS_LINES = 5000
+_MAX_THESAURUS_LINES = 3000
 
 
 def all_of(field: str, terms: Sequence[str]) -> Query:
@@ -61,7 +61,11 @@ class Snapshot:
         return Entry._make(facts + document["text"][0].decode().split("\t"))
 
     def thesaurus_lines(self, keys: Iterable[str]) -> list[str]:
-        query = Query.term_set_query(SCHEMA, "trigger", list(keys))
+        if not (triggers := [key for key in keys if self.searcher.doc_freq("trigger", key)]):
+            return []
+        query = Query.boolean_query(
+            [(Occur.Should, term_query("trigger", key)) for key in triggers]
+        )
         hits = self.searcher.search(query, _MAX_THESAURUS_LINES, count=False).hits
         return sorted(self.searcher.doc(address)["record"][0].decode() for _, address in hits)
 

@@ -38,10 +38,12 @@ class Store:
             return job(snapshot)
         return job(self._fresh(progress, rebuild=True))
 
-    def settle(self) -> None:
-        """Wait until what was just written has a lasting stamp, so the next call need not write."""
-        if self._snapshot and not self._is_current(self._snapshot):
-            time.sleep(CLOCK_TICK / 1e9)
+    def settled(self, just_wrote: bool) -> Snapshot:
+        """Wait for new files to get lasting stamps, so that the next lookup need not write."""
+        if self._snapshot and not just_wrote and self._snapshot.manifest.is_settled:
+            return self._snapshot
+        time.sleep(CLOCK_TICK / 1e9)
+        return self._fresh(None)
 
     def _fresh(self, progress: "Progress | None", rebuild: bool = False) -> Snapshot:
         with self._lock:

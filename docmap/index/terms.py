@@ -9,7 +9,7 @@ import re
 import threading
 import unicodedata
 from collections.abc import Callable
-from functools import cache
+from functools import cache, lru_cache
 from operator import add
 
 import Stemmer
@@ -17,10 +17,8 @@ import Stemmer
 # Scripts below this are read as spaced words. The rest are read as runs, as Chinese is.
 _FIRST_UNSPACED = "\u0530"
 _LETTER = "0-9A-Za-zÀ-ÖØ-öø-\u052fḀ-ỿ"
-TOKEN = re.compile(
-    rf"(?:(?<![0-9A-Za-z.+)`-])(?:--?|\.))?[{_LETTER}]+(?:(?:[-.:/'’]|_+|::)[{_LETTER}]+)*(?:\+\+|#(?![0-9A-Za-z]))?"
-    rf"|\n|[^\W_{_LETTER}]+"
-)
+_WORD = rf"[{_LETTER}]++(?:(?:[-.:/'’]|_++|::)[{_LETTER}]++)*+(?:\+\+|#(?![0-9A-Za-z]))?"
+_TOKEN = re.compile(rf"(?:[-.](?<![0-9A-Za-z.+)`-].)-?)?{_WORD}|\n|[^\W_{_LETTER}]+")
 _PART = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])[0-9]*|[A-Z]?[^A-Z]+")
 _MAX_WORD = 80  # anything longer is data, such as base64
 _MEMO_SIZE = 200_000
@@ -29,38 +27,29 @@ _MEMO_SIZE = 200_000
 _TRADITIONAL_IN_GB2312 = "乾吒夥後徵拚捱摺於榘菸薹袷醣麴麽"
 
 
-class _Memo(dict[str, str]):
-    """Unlike `functools.cache`, a hit costs a plain dict look-up."""
-
-    def __init__(self, compute: Callable[[str], str]) -> None:
-        self._compute = compute
-
-    def __missing__(self, key: str) -> str:
-        if len(self) > _MEMO_SIZE:
-            self.clear()
-        self[key] = value = self._compute(key)
-        return value
+_word_terms: dict[str, str] = {}  # a plain dict is the quickest memo
 
 
 def tokens(text: str) -> list[str]:
-    """Words, identifiers, runs and line ends, as they are spelled."""
-    # This is NFKC; in two steps, the slow second one is skipped for most text.
-    return TOKEN.findall(unicodedata.normalize("NFC", unicodedata.normalize("NFKD", text)))
+    """Words, identifiers, runs and line ends. Runs come in Simplified Chinese."""
+    if not text.isascii():
+        # This is NFKC; in two steps, the slow second one is skipped for most text.
+        text = _simplified(unicodedata.normalize("NFC", unicodedata.normalize("NFKD", text)))
+    return _TOKEN.findall(text)
 
 
 def analyse(text: str) -> str:
-    return f" {' '.join(map(token_terms, tokens(text)))} "
+    known = _word_terms.get
+    terms = [t if t >= "\u2000" else known(t) or _analyse_word(t) for t in tokens(text)]
+    return f" {' '.join(terms)} "
 
 
 def phrase(text: str, stemmed: bool = True) -> str:
     """A word or phrase as it stands in analysed text, without the whole forms of identifiers."""
-    if text.isalpha() and min(text) >= "一":
-        return _simplified(text)
-    words = []
-    for token in tokens(text):
-        parts = [_simplified(token)] if is_run(token) else split_word(token)[1]
-        words += map(stem, parts) if stemmed else parts
-    return " ".join(words)
+    if stemmed and text.isascii() and text.islower() and text.replace(" ", "").isalpha():
+        return analyse(text).strip()
+    words = [part for t in tokens(text) for part in ([t] if is_run(t) else split_word(t)[1])]
+    return " ".join(map(stem, words) if stemmed else words)
 
 
 def index_terms(analysed: str) -> list[str]:
@@ -68,13 +57,14 @@ def index_terms(analysed: str) -> list[str]:
     if analysed.isascii():
         return words
     terms = [word for word in words if word < _FIRST_UNSPACED]
-    for run in words:
-        if run >= _FIRST_UNSPACED:
-            terms += run
-            terms += map(add, run, run[1:])
+    runs = [word for word in words if word >= _FIRST_UNSPACED]
+    terms += "".join(runs)
+    for run in runs:
+        terms += map(add, run, run[1:])
     return terms
 
 
+@lru_cache(20_000)
 def needle_and_terms(text: str) -> tuple[str, tuple[str, ...]]:
     """For a phrase: the substring to find in analysed text, and its terms in the index."""
     if " " not in text and len(text) < 3 and is_run(text):
@@ -99,7 +89,11 @@ def split_word(token: str) -> tuple[list[str], list[str]]:
     """
     if len(token) > _MAX_WORD:
         return [], [token.casefold()[:_MAX_WORD]]
-    if token.isascii() and token.isalpha() and token[1:].islower():
+    if (
+        token.isascii()
+        and token.isalnum()
+        and (token.isdigit() or (token.isalpha() and token[1:].islower()))
+    ):
         return [], [token.lower()]
     if not token.isascii():
         token = unicodedata.normalize("NFD", token.replace("’", "'"))
@@ -131,19 +125,28 @@ def stem(word: str) -> str:
         return str(_stemmer.stemWord(word)) if word.isalpha() else word
 
 
-def _token_terms(token: str) -> str:
+def _analyse_word(token: str) -> str:
     if is_run(token):
-        return _simplified(token)
-    if token == "\n":
         return token
-    wholes, parts = split_word(token)
-    return " ".join(map(stem, wholes + parts))
+    if len(_word_terms) > _MEMO_SIZE:
+        _word_terms.clear()
+    wholes, parts = split_word(token) if token != "\n" else ([], ["\n"])
+    _word_terms[token] = terms = " ".join(map(stem, wholes + parts))
+    return terms
 
 
-def _simplified(run: str) -> str:
-    if len(run.encode("gb2312", "ignore")) == 2 * len(run) and _NOT_PLAIN.isdisjoint(run):
-        return run
-    return "".join(map(_simplified_character, run))
+def _simplified(text: str) -> str:
+    """One character at a time, so that a word converts the same in a query as in any sentence."""
+    beyond_gb2312 = re.findall(rb"&#([0-9]{5,6});", text.encode("gb2312", "xmlcharrefreplace"))
+    suspects = {chr(code) for code in map(int, beyond_gb2312) if 0x3400 <= code < 0x40000}
+    suspects.update(filter(text.__contains__, _TRADITIONAL_IN_GB2312))
+    changes = {ord(letter): _to_simplified(letter) for letter in suspects if letter.isalpha()}
+    return text.translate(changes) if changes else text
+
+
+@cache
+def _to_simplified(character: str) -> str:
+    return _converter()(character)
 
 
 @cache
@@ -154,9 +157,5 @@ def _converter() -> Callable[[str], str]:
     return convert
 
 
-_NOT_PLAIN = frozenset(_TRADITIONAL_IN_GB2312)
 _stemmer = Stemmer.Stemmer("english", 0)
 _stemming = threading.Lock()
-# One character at a time, so that a word converts the same in a query as in any sentence.
-_simplified_character = _Memo(lambda character: _converter()(character)).__getitem__
-token_terms = _Memo(_token_terms).__getitem__

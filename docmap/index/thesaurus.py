@@ -8,13 +8,18 @@ It is far too large to parse for one lookup, so each line is indexed under its p
 
 import os
 from collections.abc import Iterator, Sequence
+from functools import cache
 from typing import NamedTuple
 
 from docmap.index.terms import phrase
 
 VOCABULARY = os.path.join(os.path.dirname(os.path.dirname(__file__)), "vocabulary")
 FILLER = "filler"
+EVERYDAY = ("everyday", "manuals", "spoken-en", "spoken-zh")
 OWN = "own"  # the repo's synonyms
+
+
+_phrase = cache(phrase)
 
 
 class Concept(NamedTuple):
@@ -64,11 +69,18 @@ def shipped_concepts() -> Iterator[Concept]:
 
 
 def own_concepts(groups: Sequence[Sequence[str]]) -> list[Concept]:
-    return [Concept(OWN, _phrases(", ".join(group)), [], False) for group in groups]
+    return [Concept(OWN, list(filter(None, map(phrase, group))), [], False) for group in groups]
 
 
 def _phrases(listed: str) -> list[str]:
-    return list(dict.fromkeys(filter(None, map(phrase, listed.split(", ")))))
+    """The files hold Chinese as it is analysed, and analysing it all again would slow a build."""
+    return [
+        *{
+            entry if min(entry) >= "一" else _phrase(entry): 0
+            for entry in listed.split(", ")
+            if entry
+        }
+    ]
 
 
 def _lines(topic: str) -> list[str]:

@@ -13,6 +13,7 @@ from docmap.index.records import Cataloged, digest, to_json
 from docmap.index.schema import CATALOG, MANIFEST, SCHEMA, SYNONYMS, file_tag
 from docmap.index.snapshot import Snapshot
 from docmap.index.thesaurus import Concept, key, own_concepts, shipped_concepts
+from docmap.index.workers import preparing
 from docmap.scan.listing import list_assets
 from docmap.scan.stamps import UNSETTLED, settled_stamp
 from docmap.textfile import read_bytes
@@ -36,15 +37,13 @@ def update(
         for path in outdated:
             writer.delete_documents_by_term("tag", file_tag(path))
             del catalog[path]
-        if old is None:
-            _add_concepts(writer, "thesaurus", shipped_concepts())
         if manifest.config.synonyms != before.config.synonyms:
             writer.delete_documents_by_term("tag", SYNONYMS)
             _add_concepts(writer, SYNONYMS, own_concepts(manifest.config.synonyms))
-        if changed:
-            from docmap.index.workers import prepare_all  # loads the parsers
-
-            for done, file in enumerate(prepare_all(root, changed), 1):
+        with preparing(root, changed) as files:
+            if old is None:
+                _add_concepts(writer, "thesaurus", shipped_concepts())
+            for done, file in enumerate(files, 1):
                 for fields in file.documents:
                     writer.add_document(Document.from_dict(fields, SCHEMA))
                 stamps[file.path] = file.stamp
@@ -104,7 +103,7 @@ def _compare(
 
 def _add_concepts(writer: IndexWriter, tag: str, concepts: Iterable[Concept]) -> None:
     for concept in concepts:
-        triggers = " ".join(map(key, concept.triggers()))
+        triggers = key(",".join(concept.triggers())).replace(",", " ")
         writer.add_document(Document(tag=tag, trigger=triggers, record=concept.to_line().encode()))
 
 

@@ -4,6 +4,8 @@ Workers are plain subprocesses. `multiprocessing` would either fork a process th
 or run the caller's script again.
 """
 
+import contextlib
+import gc
 import os
 import pickle
 import queue
@@ -14,55 +16,64 @@ from collections.abc import Iterator
 from typing import IO
 
 from docmap.errors import DocmapError
-from docmap.index.documents import Prepared, prepare
+from docmap.index.records import Prepared
 
-_BYTES_PER_WORKER = 1_000_000  # less than this is done before a worker has started
+_BYTES_PER_WORKER = 400_000  # less than this is done before a worker has started
 _MAX_WORKERS = 6  # beyond that, the one writer is the limit
 _BACKLOG = 256
 
 
-def prepare_all(root: str, sizes: dict[str, int]) -> Iterator[Prepared]:
-    """Start on the files at once; the results come in any order."""
+@contextlib.contextmanager
+def preparing(root: str, sizes: dict[str, int]) -> Iterator[Iterator[Prepared]]:
+    """Start on the files at once. The results come in any order."""
     count = min(os.cpu_count() or 1, _MAX_WORKERS, sum(sizes.values()) // _BYTES_PER_WORKER)
-    if count < 2 or not sys.executable:
-        return (prepare(root, path) for path in sizes)
+    if not (count and sys.executable):
+        yield _prepare_here(root, list(sizes))
+        return
     paths = sorted(sizes, key=sizes.__getitem__, reverse=True)
-    return _collect(root, [paths[number::count] for number in range(count)])
-
-
-def _collect(root: str, shares: list[list[str]]) -> Iterator[Prepared]:
     results: queue.Queue[Prepared | None] = queue.Queue(_BACKLOG)
     # -P keeps the current folder, which may be anybody's repo, off the import path.
     command = [sys.executable, "-P", "-m", __name__]
     environment = os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))}
-    workers = [
-        subprocess.Popen(
-            command,
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            env=environment,
-            start_new_session=True,
-        )
-        for _ in shares
-    ]
-    running = len(workers)
-    for worker, share in zip(workers, shares, strict=True):
-        arguments = (worker.stdin, worker.stdout, (root, share), results)
-        threading.Thread(target=_converse, args=arguments, daemon=True).start()
+    workers, threads = [], []
     try:
-        while running:
-            if result := results.get():
-                yield result
-            else:
-                running -= 1
-        if any(worker.wait() for worker in workers):
-            raise DocmapError("an indexing process died. Check free memory, then try again.")
+        for number in range(count):
+            pipe = subprocess.PIPE
+            worker = subprocess.Popen(
+                command, stdin=pipe, stdout=pipe, env=environment, start_new_session=True
+            )
+            workers.append(worker)
+            arguments = (worker.stdin, worker.stdout, (root, paths[number::count]), results)
+            threads.append(threading.Thread(target=_converse, args=arguments, daemon=True))
+            threads[-1].start()
+        yield _collect(results, count, len(paths))
     finally:
         for worker in workers:
             worker.kill()
             worker.wait()
-        while running:  # let the threads finish
-            running -= results.get() is None
+        while any(thread.is_alive() for thread in threads):  # they may be waiting for room
+            with contextlib.suppress(queue.Empty):
+                results.get(timeout=0.001)
+
+
+def _prepare_here(root: str, paths: list[str]) -> Iterator[Prepared]:
+    for path in paths:
+        from docmap.index.documents import prepare  # loads the parsers
+
+        yield prepare(root, path)
+
+
+def _collect(
+    results: "queue.Queue[Prepared | None]", running: int, expected: int
+) -> Iterator[Prepared]:
+    while expected and running:
+        if result := results.get():
+            expected -= 1
+            yield result
+        else:
+            running -= 1
+    if expected:
+        raise DocmapError("an indexing process died. Check free memory, then try again.")
 
 
 def _converse(
@@ -79,10 +90,11 @@ def _converse(
 
 
 def _work() -> None:
+    gc.set_threshold(50_000)  # almost all that is allocated here is freed without its help
     root, paths = pickle.load(sys.stdin.buffer)
     try:
-        for path in paths:
-            pickle.dump(prepare(root, path), sys.stdout.buffer)
+        for file in _prepare_here(root, paths):
+            pickle.dump(file, sys.stdout.buffer)
         sys.stdout.flush()
     except BrokenPipeError:  # the parent is gone
         os._exit(1)

@@ -3,6 +3,7 @@
 import os
 from typing import NamedTuple
 
+from docmap.config import Config
 from docmap.errors import DocmapError
 from docmap.index.snapshot import Snapshot
 from docmap.layers.cards import index_lines
@@ -30,6 +31,7 @@ class BuildReport(NamedTuple):
     index_tokens: int
     text_tokens: int
     passages: int
+    config: Config
 
 
 def plan_shell(root: str, snapshot: Snapshot) -> Shell | None:
@@ -69,4 +71,5 @@ def report(root: str, snapshot: Snapshot, shell: Shell | None, changed: bool) ->
         index_tokens=count_tokens("\n".join(index_lines(assets))),
         text_tokens=sum(asset.tokens for asset in assets),
         passages=snapshot.manifest.entries,
+        config=snapshot.manifest.config,
     )

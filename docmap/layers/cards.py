@@ -14,6 +14,8 @@ from docmap.tokens import count_tokens, shorten
 _KEY_TERMS = 10
 _INDEX_SHARE = 0.03  # of an asset's size, for its line in an index
 _TITLE_TOKENS = 24
+_TITLE_CHARACTERS = 80
+_SHORTEST_SUMMARY = 10
 _SHORTEST_LINE = 4  # tokens
 
 
@@ -105,10 +107,13 @@ def index_lines(assets: Sequence[Asset], prefix: str = "") -> list[str]:
         if folder != current:
             lines.append(f"{prefix}{(current := folder)}/")
         kind = "" if asset.kind == "doc" else f" [{asset.kind}]"
-        line = f"{' ' * bool(folder)}{name}{kind} {shorten(asset.title, _TITLE_TOKENS)}"
-        spare = int(asset.tokens * _INDEX_SHARE) - count_tokens(line)
+        line = f"{' ' * bool(folder)}{name}{kind} {asset.title[:_TITLE_CHARACTERS]}"
+        spare = int(asset.tokens * _INDEX_SHARE)
+        spare -= count_tokens(line) if spare > 2 * _SHORTEST_SUMMARY else spare
         lines.append(
-            f"{line}: {shorten(asset.summary, spare)}" if asset.summary and spare >= 8 else line
+            f"{line}: {shorten(asset.summary, spare)}"
+            if asset.summary and spare >= _SHORTEST_SUMMARY
+            else line
         )
     return lines
 

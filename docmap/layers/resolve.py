@@ -1,18 +1,14 @@
 """From a reference as somebody typed it to a mapped file and a line, or to the nearest right ones."""
 
-import os
 import re
-from collections.abc import Iterable
 from typing import NamedTuple
 
-from docmap.errors import DocmapError
 from docmap.index.records import Source
 from docmap.index.snapshot import Snapshot
+from docmap.layers.paths import SUGGESTIONS, NotFoundError, mapped_path, missing_file, nearest_paths
 from docmap.refs import command, section_ref
-from docmap.textfile import resolve_inside
 
 _POSITION = r"(?:[:#]L?|\sL)([0-9]{1,9})(?::([0-9]{1,9}))?(?:-L?([0-9]{1,9}))?"
-_SUGGESTIONS = 3
 _MAX_REF = 2000
 
 
@@ -23,31 +19,6 @@ class Place(NamedTuple):
     end_line: int | None = None
 
 
-class NotFoundError(DocmapError):
-    """A reference to nothing in the map."""
-
-    def __init__(self, cause: str, nearest: list[str], otherwise: str) -> None:
-        super().__init__(
-            f"{cause}. " + (f"Nearest: {', '.join(nearest)}" if nearest else otherwise)
-        )
-        self.cause = cause
-        self.nearest = nearest
-
-
-def mapped_path(typed: str, root: str, snapshot: Snapshot) -> str | None:
-    """The asset that a path means, be it absolute, a symlink or written the Windows way."""
-    if snapshot.holds(typed):
-        return typed
-    path = inside_root(typed, root)
-    return path if path and snapshot.holds(path) else None
-
-
-def inside_root(typed: str, root: str) -> str | None:
-    if not typed.isprintable():
-        return None
-    return resolve_inside(root, typed.replace("\\", "/"))
-
-
 def resolve(ref: str, root: str, snapshot: Snapshot) -> Place:
     ref = ref.strip().strip("`")[:_MAX_REF]
     # A file's name may hold `#` or `:`, so try the longest name first.
@@ -55,35 +26,14 @@ def resolve(ref: str, root: str, snapshot: Snapshot) -> Place:
         if path := mapped_path(ref[:cut], root, snapshot):
             return _place(snapshot.source(path), ref[cut:], snapshot)
     typed, _, anchor = re.sub(f"{_POSITION}$", "", ref).partition("#")
-    raise missing_file(typed, snapshot, anchor)
+    raise missing_file(typed, snapshot, _files_with(anchor, typed, snapshot))
 
 
-def missing_file(typed: str, snapshot: Snapshot, anchor: str = "") -> NotFoundError:
-    if why := snapshot.manifest.unread.get(typed):
-        return NotFoundError(f"{typed} could not be read", [], why.capitalize() + ".")
-    nearest = []
-    for path in nearest_paths(typed, snapshot.paths()):
-        kept = anchor and anchor_line(snapshot.source(path), anchor)
-        nearest.append(f"{path}#{anchor}" if kept else path)
-    nearest = sorted(nearest, key=lambda ref: not ref.endswith(f"#{anchor}")) or _moved(
-        anchor, snapshot
-    )
-    return NotFoundError(f"{typed!r} is not in the map", nearest, "See what is: docmap card")
-
-
-def nearest_paths(typed: str, paths: Iterable[str]) -> list[str]:
-    """Files of the same name, or else of a similar one; those in similar folders first."""
-    from difflib import SequenceMatcher, get_close_matches
-
-    by_name: dict[str, list[str]] = {}
-    for path in paths:
-        by_name.setdefault(_bare_name(path), []).append(path)
-    name = _bare_name(typed)
-    names = [name] if name in by_name else get_close_matches(name, by_name, _SUGGESTIONS, 0.7)
-    found = [path for name in names for path in by_name[name]]
-    return sorted(found, key=lambda path: -SequenceMatcher(None, typed, path).quick_ratio())[
-        :_SUGGESTIONS
-    ]
+def _files_with(anchor: str, typed: str, snapshot: Snapshot) -> list[str]:
+    """Where a section may have gone with its file: under a similar name, or under any."""
+    similar = nearest_paths(typed, snapshot.paths()) if anchor else []
+    kept = [f"{path}#{anchor}" for path in similar if anchor_line(snapshot.source(path), anchor)]
+    return kept or (_moved(anchor, snapshot) + similar)[:SUGGESTIONS]
 
 
 def anchor_line(source: Source, anchor: str) -> int | None:
@@ -96,13 +46,13 @@ def nearest_sections(source: Source, anchor: str, snapshot: Snapshot) -> list[st
 
     anchors = [section.anchor for section in source.sections if section.anchor]
     wanted = anchor.lower()
-    close = get_close_matches(wanted, anchors, _SUGGESTIONS, 0.55) or [
+    close = get_close_matches(wanted, anchors, SUGGESTIONS, 0.55) or [
         a for a in anchors if wanted in a
     ]
-    here = [f"{source.asset.path}#{name}" for name in close[:_SUGGESTIONS]]
+    here = [f"{source.asset.path}#{name}" for name in close[:SUGGESTIONS]]
     moved = _moved(anchor, snapshot)
     # A name that many files use, such as "usage", is no sign of a move.
-    return (moved + here if len(moved) == 1 else here + moved)[:_SUGGESTIONS]
+    return (moved + here if len(moved) == 1 else here + moved)[:SUGGESTIONS]
 
 
 def _place(source: Source, suffix: str, snapshot: Snapshot) -> Place:
@@ -134,11 +84,7 @@ def _place(source: Source, suffix: str, snapshot: Snapshot) -> Place:
 
 def _moved(anchor: str, snapshot: Snapshot) -> list[str]:
     return (
-        [section_ref(path, anchor, 0) for path in snapshot.files_with_anchor(anchor)[:_SUGGESTIONS]]
+        [section_ref(path, anchor, 0) for path in snapshot.files_with_anchor(anchor)[:SUGGESTIONS]]
         if anchor
         else []
     )
-
-
-def _bare_name(path: str) -> str:
-    return os.path.splitext(re.split(r"[/\\]", path)[-1])[0].lower()

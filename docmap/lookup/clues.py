@@ -6,6 +6,7 @@ traits. A clue is a set of probes that mean the same, of which only the best one
 
 from collections import Counter
 from collections.abc import Iterator
+from itertools import pairwise
 from math import exp, log
 from typing import NamedTuple
 
@@ -24,7 +25,6 @@ class Probe(NamedTuple):
     weight: float
     needle: str  # a substring of analysed text
     terms: tuple[str, ...]  # in the index, all of these stand for it
-    frequency: int
     traits: Traits
 
 
@@ -35,7 +35,8 @@ class Clue(NamedTuple):
 
 def find_clues(question: Question, snapshot: Snapshot, from_terms: bool) -> list[Clue]:
     word_at = [word for word in question.words for _ in range(*word.span)]
-    wanted = [(span, {text: traits}) for span, text, traits in _literals(question, word_at)]
+    literals = [*_literals(question, word_at, snapshot), *_pairs(question, word_at)]
+    wanted = [(span, {text: traits}) for span, text, traits in literals]
     wanted += _typos(question, snapshot)
     wanted += _expansions(question, word_at)
     clues = {}
@@ -54,56 +55,50 @@ def _weigh(
         if not (frequency := snapshot.frequency(terms)):
             continue
         traits["rarity"] = log(snapshot.rarity(frequency))
-        if "synonym" in traits and original:
+        if "synonym" in traits and original:  # a rare synonym does not make a common word telling
             own = log(snapshot.rarity(snapshot.frequency(needle_and_terms(original)[1])))
             traits["rarer than the word"] = max(0, traits["rarity"] - own)
         if from_terms:
             traits["from terms"] = 1
         weight = exp(sum([PROBE[trait] * value for trait, value in traits.items()]))
-        probes.append(Probe(weight, needle, terms, frequency, traits))
+        probes.append(Probe(weight, needle, terms, traits))
     return sorted(probes, key=lambda probe: -probe.weight)
 
 
-def _literals(question: Question, word_at: list[Word]) -> Iterator[tuple[Span, str, Traits]]:
-    """The question's own characters, words and pairs."""
-    atoms = question.atoms
-    mixed = any(atom.chinese for atom in atoms)
-    wholes = {whole for _, whole in question.wholes}
+def _literals(
+    question: Question, word_at: list[Word], snapshot: Snapshot
+) -> Iterator[tuple[Span, str, Traits]]:
+    """The question's own identifiers, words and characters."""
+    mixed = {"English amid Chinese": float(any(atom.chinese for atom in question.atoms))}
     for span, whole in question.wholes:
-        yield (
-            span,
-            whole,
-            {"flag" if whole[0] in "-." else "identifier": 1, "English amid Chinese": mixed},
-        )
-    for place, (atom, word) in enumerate(zip(atoms, word_at, strict=True)):
+        yield span, whole, {"flag" if whole[0] in "-." else "identifier": 1, **mixed}
+    for place, (atom, word) in enumerate(zip(question.atoms, word_at, strict=True)):
         if word.role == "filler":
             continue
-        everyday = is_everyday(question.concepts.get(word.span, []))
-        alone = word.span[1] - word.span[0] == 1
-        if atom.chinese:
-            traits = {"lone character" if alone else f"character of {word.role} word": 1.0}
-        else:
-            traits = {
-                f"{word.role} word" if alone else "word of phrase": 1,
-                "English amid Chinese": mixed,
-            }
-        yield (place, place + 1), atom.term, traits | {"everyday": everyday}
-        if place + 1 == len(atoms) or word_at[place + 1].role == "filler":
+        span, traits = (place, place + 1), {"everyday": float(word.is_everyday)}
+        if not atom.chinese:
+            kind = f"{word.role} word" if word.span == span else "word of phrase"
+            yield span, atom.term, {kind: 1, **traits, **mixed}
+        elif word.span == span:
+            yield span, atom.term, {"lone character": 1, **traits}
+        elif not snapshot.frequency(needle_and_terms(word.text)[1]):
+            yield span, atom.term, {"character of absent word": 1, **traits}
+
+
+def _pairs(question: Question, word_at: list[Word]) -> Iterator[tuple[Span, str, Traits]]:
+    """Neighbouring characters and words. The docs may also write two words as one."""
+    wholes = {whole for _, whole in question.wholes}
+    for place, (atom, after) in enumerate(pairwise(question.atoms)):
+        span, word, next_word = (place, place + 2), word_at[place], word_at[place + 1]
+        if "filler" in (word.role, next_word.role):
             continue
-        span, after, next_word = (place, place + 2), atoms[place + 1], word_at[place + 1]
         if after.glued and next_word is word:
-            yield (
-                span,
-                question.phrases[span],
-                {f"pair of {word.role} word": 1, "everyday": everyday},
-            )
+            traits = {f"pair of {word.role} word": 1.0, "everyday": word.is_everyday}
+            yield span, question.phrases[span], traits
         elif after.glued:
-            loose = alone and len(next_word.text) == 1
-            yield (
-                span,
-                question.phrases[span],
-                {"pair of lone characters" if loose else "pair across words": 1},
-            )
+            loose = len(word.text) == len(next_word.text) == 1
+            kind = "pair of lone characters" if loose else "pair across words"
+            yield span, question.phrases[span], {kind: 1}
         elif not (atom.chinese or after.chinese):
             yield span, question.phrases[span], {"adjacent words": 1}
             if (joined := stem(atom.typed + after.typed)) not in wholes:
@@ -134,44 +129,27 @@ def _expansions(
             else {"inside a word" if first is last else "across words": 1}
         )
         yield span, _synonyms(text, [concept for concept in concepts if not concept.related], fit)
-        leads = [concept for concept in concepts if concept.related]
-        for word, votes in Counter(word for lead in leads for word in lead.written).items():
+        leads = [word for concept in concepts if concept.related for word in concept.written]
+        for word in dict.fromkeys(leads):
             if word != text:
-                yield (
-                    span,
-                    {
-                        word: {
-                            "related": 1,
-                            "related votes": log(votes),
-                            "related senses": log(len(leads)),
-                            **fit,
-                        }
-                    },
-                )
+                yield span, {word: {"related": 1, **fit}}
 
 
 def _synonyms(text: str, senses: list[Concept], fit: Traits) -> dict[str, Traits]:
+    """The more lines of the thesaurus agree on a word, the likelier it is meant."""
+    own = {word for sense in senses if sense.topic == OWN for word in sense.written}
     options: dict[str, Traits] = {}
-    for word, votes in Counter(word for sense in senses for word in sense.written).items():
-        agreeing = [sense for sense in senses if word in sense.written]
+    for word, votes in Counter([word for sense in senses for word in sense.written]).items():
         if word == text:
             options[word] = {"known phrase": 1, **fit}
-        elif any(sense.topic == OWN for sense in agreeing):
+        elif word in own:
             options[word] = {"own synonym": 1}
         else:
             options[word] = {
                 "synonym": 1,
                 "votes": log(votes),
-                "senses": log(len(senses)),
-                "of spoken word": all(text in sense.spoken for sense in agreeing),
                 "of one character": len(text) == 1,
                 "translation": is_run(word) != is_run(text),
                 **fit,
             }
     return options
-
-
-def is_everyday(concepts: list[Concept]) -> bool:
-    """Whether only the general-language parts of the thesaurus know it."""
-    topics = {concept.topic for concept in concepts if not concept.related}
-    return bool(topics) and topics <= {"everyday", "spoken-en", "spoken-zh", "manuals"}

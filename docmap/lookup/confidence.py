@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from docmap.index.snapshot import Snapshot
 from docmap.lookup.gaps import Need, needs
-from docmap.lookup.ranking import coverage
+from docmap.lookup.matching import coverage
 from docmap.lookup.search import Search
 from docmap.lookup.weights import PROBE, TRUST, TRUST_WITH_TERMS
 

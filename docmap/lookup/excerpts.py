@@ -3,7 +3,7 @@
 import re
 
 from docmap.index.terms import analyse
-from docmap.lookup.ranking import Match, statement_scores
+from docmap.lookup.matching import Match, coverage
 from docmap.lookup.statements import Statement
 from docmap.scan.shapes import PROSE, ROW
 from docmap.tokens import count_tokens, shorten
@@ -93,7 +93,10 @@ def _focus(statement: Statement, matches: list[Match], tokens: int) -> str:
     starts = [clause.start() for clause in re.finditer(pattern, text)]
     starts = [start for start in starts if start >= len(key)] or [0]
     clauses = [text[start:end] for start, end in zip(starts, [*starts[1:], len(text)], strict=True)]
-    scores = statement_scores(analyse("\n".join(clauses)).split("\n"), matches)
+    scores = [
+        coverage([match for match in matches if match.probe.needle in clause])
+        for clause in analyse("\n".join(clauses)).split("\n")
+    ]
     first = scores.index(max(scores))
     room = tokens - count_tokens(key) - 2
     # Lead up to the match as far as there is room after showing all that follows it.

@@ -1,7 +1,7 @@
 """Why each hit ranks where it does."""
 
 from docmap.lookup.confidence import Confidence
-from docmap.lookup.ranking import Match
+from docmap.lookup.matching import Match
 from docmap.lookup.search import Search
 from docmap.lookup.weights import SIGNAL, TRUST, TRUST_WITH_TERMS
 from docmap.refs import section_ref
@@ -16,7 +16,7 @@ def explain(search: Search, confidence: Confidence) -> str:
     for place, found in enumerate(search.sections, 1):
         best = found.passages[0]
         ref = section_ref(best.entry.path, best.entry.anchor, best.entry.section_line)
-        strongest = {match.clue: match for match in reversed(best.matches)}
+        strongest = {match.clue: match for match in best.matches}
         lines += [
             f"{place}. {ref}  score {best.score:.2f}, chance {found.chance:.0%}",
             f"   signals: {_contributions(best.signals, SIGNAL)}",
@@ -48,6 +48,6 @@ def _describe(match: Match, search: Search) -> str:
     origin = question.phrases.get(search.clues[match.clue].span, "")
     found = probe.needle.strip()
     kind = next(iter(probe.traits)) + (f" for {origin}" if origin and origin != found else "")
-    counts = {"heading": match.head, "trail": match.trail, "body": match.body}
+    counts = {"heading": match.head, "trail": match.trail, "body": len(match.body)}
     where = ", ".join(f"{field} ×{count}" for field, count in counts.items() if count)
     return f"{probe.weight:5.1f} {found} ({kind}): {where}"

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from docmap.index.snapshot import Snapshot
 from docmap.index.terms import needle_and_terms
-from docmap.lookup.clues import Clue, Probe, is_everyday
+from docmap.lookup.clues import Clue, Probe
 from docmap.lookup.search import Part
 from docmap.lookup.words import Question, Span, Word
 
@@ -37,9 +37,10 @@ def needs(part: Part, met_clues: list[Clue], snapshot: Snapshot) -> list[Need]:
             frequency = max(snapshot.frequency((term,)) for term in terms)
         else:
             frequency = snapshot.frequency(terms)
-        everyday = is_everyday(question.concepts.get(word.span, []))
         lone = question.atoms[start].chinese and end - start == 1
-        weight = snapshot.rarity(frequency) / most * (0.3 if lone else 0.5 if everyday else 1)
+        weight = (
+            snapshot.rarity(frequency) / most * (0.3 if lone else 0.5 if word.is_everyday else 1)
+        )
         # One character of a longer word says little.
         wide = [
             span
@@ -51,7 +52,7 @@ def needs(part: Part, met_clues: list[Clue], snapshot: Snapshot) -> list[Need]:
                 typed=word.typed,
                 weight=weight,
                 is_name=word.role == "other" and not question.atoms[start].chinese,
-                is_technical=word.role != "other" and not everyday,
+                is_technical=word.role != "other" and not word.is_everyday,
                 in_docs=frequency > 0,
                 understood=frequency > 0 or _share(word.span, reworded) > 0.5,
                 met=_share(word.span, wide),

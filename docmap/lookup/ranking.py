@@ -8,19 +8,12 @@ from docmap.index.records import Entry
 from docmap.index.schema import citation_tag
 from docmap.index.snapshot import Snapshot
 from docmap.index.terms import index_terms
-from docmap.lookup.clues import Clue, Probe
+from docmap.lookup.clues import Clue
+from docmap.lookup.matching import Match, Matcher, coverage, statement_scores
 from docmap.lookup.weights import BM25, SIGNAL
 from docmap.scan.kinds import is_sidelined, page_name
 
 SCALE_POWER = 0.7  # scores grow with a question's length, but so does their reliability
-
-
-class Match(NamedTuple):
-    clue: int
-    probe: Probe
-    head: int  # occurrences in each field
-    trail: int
-    body: int
 
 
 class Scored(NamedTuple):
@@ -32,23 +25,20 @@ class Scored(NamedTuple):
 
 def rank(entries: list[Entry], clues: list[Clue], snapshot: Snapshot) -> list[Scored]:
     """Best first; equals go by path and line."""
-    probes = [(number, probe) for number, clue in enumerate(clues) for probe in clue.probes]
+    matcher = Matcher(clues)
     average_length = snapshot.manifest.length / snapshot.manifest.entries
-    matched = [(entry, found) for entry in entries if (found := _matches(entry, probes))]
+    matched = [(entry, found) for entry in entries if (found := matcher.matches(entry))]
     passage_scores = [_bm25f(found, entry.length / average_length) for entry, found in matched]
     scale = max(passage_scores, default=1) ** SCALE_POWER
-    in_section, in_file = defaultdict(list), defaultdict(list)
+    in_file = defaultdict(list)
     for entry, found in matched:
-        in_section[entry.path, entry.section_line] += found
         in_file[entry.path] += found
-    section_scores = {section: coverage(found) for section, found in in_section.items()}
     file_scores = {path: coverage(found) for path, found in in_file.items()}
     scored = []
     for (entry, found), passage_score in zip(matched, passage_scores, strict=True):
         signals = {
             "passage": passage_score / scale,
             "statement": _best_statement(entry, found) / scale,
-            "section": section_scores[entry.path, entry.section_line] / scale,
             "file": file_scores[entry.path] / scale,
             "heading covered": _heading_covered(entry, found),
             **_priors(entry, snapshot),
@@ -58,57 +48,17 @@ def rank(entries: list[Entry], clues: list[Clue], snapshot: Snapshot) -> list[Sc
     return sorted(scored, key=lambda one: (-one.score, one.entry.path, one.entry.line))
 
 
-def coverage(matches: list[Match]) -> float:
-    """The weight of the clues that were found at all."""
-    return sum(
-        {
-            match.clue: match.probe.weight
-            for match in sorted(matches, key=lambda m: m.probe.weight)
-        }.values()
-    )
-
-
-def _matches(entry: Entry, probes: list[tuple[int, Probe]]) -> list[Match]:
-    head, trail, body = entry.head, entry.trail, entry.body
-    text = head + trail + body
-    return [
-        Match(
-            clue,
-            probe,
-            head.count(probe.needle),
-            trail.count(probe.needle),
-            body.count(probe.needle),
-        )
-        for clue, probe in probes
-        if probe.needle in text
-    ]
-
-
 def _bm25f(matches: list[Match], relative_length: float) -> float:
     """Robertson and Zaragoza's BM25F: fields are summed before the count saturates."""
     body_weight = 1 / (1 - BM25["b"] + BM25["b"] * relative_length)
     head_weight, trail_weight, k1 = BM25["head"], BM25["trail"], BM25["k1"]
     best: dict[int, float] = {}
     for clue, probe, head, trail, body in matches:
-        count = head_weight * head + trail_weight * trail + body_weight * body
+        count = head_weight * head + trail_weight * trail + body_weight * len(body)
         score = probe.weight * count / (count + k1)
         if score > best.get(clue, 0):
             best[clue] = score
     return sum(best.values())
-
-
-def statement_scores(statements: list[str], matches: list[Match]) -> list[float]:
-    """How much of the question each analysed statement holds by itself."""
-    scores = [0.0] * len(statements)
-    counted: set[tuple[int, int]] = set()
-    for match in matches:  # a clue's probes come heaviest first
-        if match.body:
-            needle = match.probe.needle
-            for number, statement in enumerate(statements):
-                if needle in statement and (number, match.clue) not in counted:
-                    counted.add((number, match.clue))
-                    scores[number] += match.probe.weight
-    return scores
 
 
 def statement_discount(statement: str) -> float:
@@ -118,8 +68,9 @@ def statement_discount(statement: str) -> float:
 
 def _best_statement(entry: Entry, matches: list[Match]) -> float:
     statements = entry.body.split("\n")
-    scores = statement_scores(statements, matches)
-    return max(score * statement_discount(s) for score, s in zip(scores, statements, strict=True))
+    scores = statement_scores(len(statements), matches)
+    pairs = zip(scores, statements, strict=True)
+    return max([score * statement_discount(text) for score, text in pairs if score], default=0)
 
 
 def _heading_covered(entry: Entry, matches: list[Match]) -> float:
@@ -143,6 +94,5 @@ def _priors(entry: Entry, snapshot: Snapshot) -> dict[str, float]:
         "deep in section": entry.line != entry.section_line,
         "sections in file": log(entry.outline_size),
         "list of links": entry.link_share,
-        "length": log(1 + entry.length / 100),
         "sidelined": is_sidelined(entry.path),
     }

@@ -64,10 +64,16 @@ def _sections(ranked: list[Scored]) -> list[Found]:
     for scored in ranked:
         by_section.setdefault((scored.entry.path, scored.entry.section_line), []).append(scored)
     distinct: list[list[Scored]] = []
+    odds: list[float] = []
     for passages in by_section.values():
-        if not any(is_copy(passages[0].entry, better[0].entry) for better in distinct):
+        share = exp(passages[0].score - ranked[0].score)
+        if share < RELEVANCE_CUT * sum(odds):
+            odds.append(share)  # it is no hit, so whether it is a copy hardly matters
+        elif not any(is_copy(passages[0].entry, better[0].entry) for better in distinct):
             distinct.append(passages)
-    odds = [exp(passages[0].score - ranked[0].score) for passages in distinct]
+            odds.append(share)
     total = sum(odds)
-    found = [Found(share / total, passages) for share, passages in zip(odds, distinct, strict=True)]
+    found = [
+        Found(share / total, passages) for share, passages in zip(odds, distinct, strict=False)
+    ]
     return [section for section in found if section.chance >= RELEVANCE_CUT]

@@ -4,7 +4,8 @@ from math import exp, log
 from typing import NamedTuple
 
 from docmap.index.records import Source
-from docmap.lookup.ranking import Scored, statement_scores
+from docmap.lookup.matching import statement_scores
+from docmap.lookup.ranking import Scored
 from docmap.lookup.search import Found
 from docmap.lookup.weights import STATEMENT
 from docmap.scan.shapes import CODE, COLUMNS, PROSE, ROW, blocks, without_markup
@@ -43,11 +44,11 @@ def _statements(passage: Scored, best: Scored, source: Source) -> list[Statement
     for start, kind, text in blocks(lines, shape):
         for number, part in enumerate(text.split("\n")):
             texts.append((entry.line + start + number * (kind != PROSE), kind, part))
-    scores = statement_scores(analysed, passage.matches)
+    scores = statement_scores(len(analysed), passage.matches)
     unnamed = {m.clue for m in passage.matches} - {
         m.clue for m in passage.matches if m.head or m.trail
     }
-    new_scores = statement_scores(analysed, [m for m in passage.matches if m.clue in unnamed])
+    new_scores = statement_scores(len(analysed), [m for m in passage.matches if m.clue in unnamed])
     scale = max(scores) + max(match.probe.weight for match in passage.matches)
     statements: list[Statement] = []
     for place, (line, kind, text) in enumerate(texts):

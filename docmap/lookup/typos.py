@@ -1,7 +1,5 @@
 """The docs' word for a small English typo."""
 
-from string import ascii_lowercase
-
 from docmap.index.snapshot import Snapshot
 from docmap.index.terms import stem
 
@@ -9,6 +7,7 @@ from docmap.index.terms import stem
 _SHORTEST = 5
 _SHORTEST_WITH_WRONG_LETTER = 7
 _LONGEST = 20
+_LETTERS = "abcdefghijklmnopqrstuvwxyz"
 
 
 def corrected(word: str, snapshot: Snapshot) -> str | None:
@@ -18,9 +17,9 @@ def corrected(word: str, snapshot: Snapshot) -> str | None:
     cuts = [(word[:place], word[place:]) for place in range(1, len(word) + 1)]
     slips = {left + right[1:] for left, right in cuts}
     slips |= {left + right[1:2] + right[:1] + right[2:] for left, right in [("", word), *cuts]}
-    slips |= {left + letter + right for left, right in cuts for letter in ascii_lowercase}
+    slips |= {left + letter + right for left, right in cuts for letter in _LETTERS}
     if len(word) >= _SHORTEST_WITH_WRONG_LETTER:
-        slips |= {left + letter + right[1:] for left, right in cuts for letter in ascii_lowercase}
+        slips |= {left + letter + right[1:] for left, right in cuts for letter in _LETTERS}
     terms = {stem(slip) for slip in slips if len(slip) >= _SHORTEST}
     frequency, term = max([(snapshot.frequency((term,)), term) for term in terms], default=(0, ""))
     return term if frequency else None

@@ -7,8 +7,8 @@ from collections import defaultdict
 from typing import NamedTuple
 
 from docmap.index.snapshot import Snapshot
-from docmap.index.terms import is_run, split_word, stem, token_terms, tokens
-from docmap.index.thesaurus import FILLER, Concept, key
+from docmap.index.terms import is_run, split_word, stem, tokens
+from docmap.index.thesaurus import EVERYDAY, FILLER, Concept, key
 
 Span = tuple[int, int]
 _MAX_ATOMS = 300  # the rest of a pasted log adds time and no meaning
@@ -28,6 +28,7 @@ class Word(NamedTuple):
     text: str  # as in analysed text
     typed: str
     role: str  # "filler"; "written" or "spoken", as the thesaurus has it; or "other"
+    is_everyday: bool = False  # only the general-language parts of the thesaurus know it
 
 
 class Question(NamedTuple):
@@ -42,33 +43,46 @@ def read_question(text: str, snapshot: Snapshot) -> Question:
     atoms, wholes = _atoms(text)
     reach = _MAX_OWN_PHRASE if snapshot.manifest.config.synonyms else _MAX_PHRASE
     phrases, typed = _phrases(atoms, reach)
-    by_trigger, filler = defaultdict(list), set()
-    for line in snapshot.thesaurus_lines(map(key, {*phrases.values(), *typed.values()})):
-        concept = Concept.from_line(line)
-        for trigger in concept.triggers():
-            filler.add(trigger) if concept.topic == FILLER else by_trigger[trigger].append(concept)
-    concepts = {
-        span: by_trigger[phrase] for span, phrase in phrases.items() if phrase in by_trigger
-    }
-    roles = {}
-    for span, found in concepts.items():
-        if meanings := [concept for concept in found if not concept.related]:
-            written = any(phrases[span] in concept.written for concept in meanings)
-            roles[span] = "written" if written else "spoken"
+    entries = _thesaurus_entries({*phrases.values(), *typed.values()}, snapshot)
     # In a Chinese sentence, `this` or `for` is the name of something.
     chinese = 2 * sum(atom.chinese for atom in atoms) > len(atoms)
-    idle = {
-        s: "filler"
-        for s, phrase in typed.items()
-        if phrase in filler and (is_run(phrase) or not chinese)
+    filler = {
+        span
+        for span, spelling in typed.items()
+        if spelling in entries
+        and any(concept.topic == FILLER for concept in entries[spelling])
+        and (is_run(spelling) or not chinese)
     }
+    concepts = {
+        span: found
+        for span, phrase in phrases.items()
+        if phrase in entries and (found := [c for c in entries[phrase] if c.topic != FILLER])
+    }
+    senses = {span: [c for c in found if not c.related] for span, found in concepts.items()}
+    spans = _segment(len(atoms), filler | {span for span in senses if senses[span]})
+    if filler.issuperset(spans):  # with nothing else to go by, it is no filler
+        spans, filler = _segment(len(atoms), set()), set()
     words = [
-        Word(s, phrases[s], typed[s], idle.get(s) or roles.get(s, "other"))
-        for s in _segment(len(atoms), roles | idle)
+        _word(span, phrases[span], typed[span], senses.get(span, []), span in filler)
+        for span in spans
     ]
-    if all(word.role == "filler" for word in words):
-        words = [word._replace(role="other") for word in words]
     return Question(atoms, words, wholes, concepts, phrases)
+
+
+def _thesaurus_entries(phrases: set[str], snapshot: Snapshot) -> dict[str, list[Concept]]:
+    entries = defaultdict(list)
+    for concept in map(Concept.from_line, snapshot.thesaurus_lines(map(key, phrases))):
+        for trigger in phrases.intersection(concept.triggers()):
+            entries[trigger].append(concept)
+    return entries
+
+
+def _word(span: Span, text: str, typed: str, senses: list[Concept], is_filler: bool) -> Word:
+    role = "written" if any(text in sense.written for sense in senses) else "spoken"
+    is_everyday = bool(senses) and all(sense.topic in EVERYDAY for sense in senses)
+    return Word(
+        span, text, typed, "filler" if is_filler else role if senses else "other", is_everyday
+    )
 
 
 def _atoms(text: str) -> tuple[list[Atom], list[tuple[Span, str]]]:
@@ -76,8 +90,7 @@ def _atoms(text: str) -> tuple[list[Atom], list[tuple[Span, str]]]:
     wholes: list[tuple[Span, str]] = []
     for token in tokens(text.replace("\n", " ")):
         if is_run(token):
-            run = token_terms(token)
-            atoms += [Atom(letter, letter, True, place > 0) for place, letter in enumerate(run)]
+            atoms += [Atom(letter, letter, True, place > 0) for place, letter in enumerate(token)]
         else:
             whole_forms, parts = split_word(token)
             wholes += [((len(atoms), len(atoms) + len(parts)), stem(form)) for form in whole_forms]
@@ -98,7 +111,7 @@ def _phrases(atoms: list[Atom], reach: int) -> tuple[dict[Span, str], dict[Span,
     return analysed, typed
 
 
-def _segment(length: int, known: dict[Span, str]) -> list[Span]:
+def _segment(length: int, known: set[Span]) -> list[Span]:
     """The tiling that favours long known words."""
     ending_at = defaultdict(list)
     for start, end in known:

@@ -16,6 +16,7 @@ from docmap.tokens import count_tokens, shorten
 MAX_SECTIONS = 20_000
 PASSAGE_TOKENS = 350
 _SUMMARY_TOKENS = 60
+_SUMMARY_CHARACTERS = 600
 _SUMMARY_SEARCH_LINES = 80
 
 
@@ -107,12 +108,13 @@ def _first_sentences(document: Document) -> str:
     fallback = ""
     for _, kind, text in blocks(document.lines, shape):
         if kind == PROSE:
+            text = text[:_SUMMARY_CHARACTERS]
             text = re.sub("(?<=[。！？；])\n", "", text).replace("\n", " ")
             text = re.sub(r"^(?:[>*+-] |\[!\w+\] )+", "", text)
             if (
                 " | " not in text
                 and count_tokens(text) >= 8
-                and re.search("[.。:：!！?？]", text[-3:])
+                and re.search("[.。](\\W|$)|[。！？]|[:：!?]$", text)
             ):
                 return text
             fallback = fallback or text
