@@ -18,10 +18,15 @@ from docmap.lookup import weights
 from docmap.lookup.ranking import SCALE_POWER, Scored, statement_discount
 from docmap.lookup.search import search
 
-EMPHASIS = {"colloquial": 1.0, "real": 1.0, "cross-language": 0.7}  # the rest count 0.4
+EMPHASIS = {
+    "colloquial": 1.0,
+    "real": 1.0,
+    "cross-language": 0.7,
+    "colloquial+terms": 0.8,
+}  # the rest count 0.4
 EVIDENCE = ("passage", "statement", "file")
 # The sets hold too few of these to fit them; they are set by judgement.
-FIXED = {"typo", "flag", "own synonym", "sidelined", "list of links"}
+FIXED = {"typo", "part of identifier", "flag", "own synonym", "sidelined", "list of links"}
 ABLATIONS = {
     "synonyms": ["synonym"],
     "related words": ["related"],

@@ -1,6 +1,6 @@
 """Fit which statements a reply quotes, and when it calls itself weak.
 
-    uv run --with scikit-learn python benchmarks/fit_replies.py SET...
+    uv run --with scipy python benchmarks/fit_replies.py SET...
 
 Each corpus is also cut down to a few files, so that the verdict holds for a small repo too.
 """
@@ -16,7 +16,6 @@ from typing import NamedTuple
 import numpy as np
 from labelled import Case, cases, unpack, within
 from scipy.optimize import minimize
-from sklearn.linear_model import LogisticRegression
 
 from docmap.index.snapshot import Snapshot
 from docmap.index.store import Store
@@ -25,7 +24,8 @@ from docmap.lookup.search import search
 from docmap.lookup.statements import Statement, weigh_statements
 
 SMALL_REPO = 10  # files
-TRUSTED = {False: 0.87, True: 0.93}  # the share of right replies to call ok, by whether terms came
+# The share of right replies to call ok in a large repo and in a small one, by whether terms came.
+TRUSTED = {False: (0.83, 0.75), True: (0.92, 0.88)}
 
 
 class Run(NamedTuple):
@@ -109,13 +109,28 @@ def fit_trust(recorded: list[Run], with_terms: bool) -> dict[str, float]:
         (0.3 if r.case.expect and not r.found else 1 if r.found else 4) * (0.3 if r.small else 1)
         for r in recorded
     ]
-    model = LogisticRegression(C=0.5, max_iter=2000).fit(signals, found, emphasis)
-    spoken = np.array([r.case.kind.startswith("colloquial") and not r.small for r in recorded])
-    cut = np.quantile(signals[found & spoken] @ model.coef_[0], 1 - TRUSTED[with_terms])
-    return {
-        "bias": round(-float(cut), 2),
-        **dict(zip(names, model.coef_[0].round(2).tolist(), strict=True)),
-    }
+    means, direction = signals.mean(0), np.where(found, 1, -1)
+
+    def loss(fitted: np.ndarray) -> float:
+        margins = direction * ((signals - means) @ fitted[1:] + fitted[0])
+        return float(np.logaddexp(0, -margins) @ emphasis + fitted[1:] @ fitted[1:])
+
+    # A gap in the question must never raise the trust, whatever a few cases suggest.
+    bounds = [
+        (0, None) if "share met" in name else (None, 0) if ":" in name else (None, None)
+        for name in ["bias", *names]
+    ]
+    fitted = minimize(loss, np.zeros(len(bounds)), method="L-BFGS-B", bounds=bounds).x[1:]
+    weights = dict(zip(names, fitted, strict=True))
+    spoken = found & np.array([r.case.kind.startswith("colloquial") for r in recorded])
+    scores, smallness = signals @ fitted, signals[:, names.index("small repo")]
+    large, small = spoken & (smallness < 0.3), spoken & (smallness >= 0.3)
+    cut = np.quantile(scores[large], 1 - TRUSTED[with_terms][0])
+    weights["small repo"] -= np.quantile(
+        (scores[small] - cut) / smallness[small], 1 - TRUSTED[with_terms][1]
+    )
+    rounded = {name: round(float(value), 2) for name, value in {"bias": -cut, **weights}.items()}
+    return {name: value for name, value in rounded.items() if value}
 
 
 def report_left_out(recorded: list[Run], with_terms: bool) -> None:
@@ -123,12 +138,15 @@ def report_left_out(recorded: list[Run], with_terms: bool) -> None:
     for corpus in sorted({r.case.corpus for r in recorded}):
         weights = fit_trust([r for r in recorded if r.case.corpus != corpus], with_terms)
         for r in (r for r in recorded if r.case.corpus == corpus):
-            ok = sum(weights[name] * value for name, value in r.signals.items()) > 0
+            ok = sum(weights.get(name, 0) * value for name, value in r.signals.items()) > 0
             label = "trusted" if r.found else "misses flagged" if r.case.expect else "flagged"
-            verdicts.setdefault((r.small, f"{r.case.kind} {label}"), []).append(ok == r.found)
+            verdicts.setdefault(
+                (r.signals["small repo"] >= 0.3, f"{r.case.kind} {label}"), []
+            ).append(ok == r.found)
     for (small, label), right in sorted(verdicts.items()):
         print(
-            f"  left out, {'ten files' if small else 'whole'}: {label} {np.mean(right):.3f} of {len(right)}"
+            f"  left out, {'small' if small else 'large'}: {label} {np.mean(right):.3f} of"
+            f" {len(right)}"
         )
 
 

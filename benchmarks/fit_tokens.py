@@ -43,7 +43,8 @@ def main() -> None:
         ratio = true / (counts @ weights)
         median, high = np.percentile(abs(ratio - 1), [50, 95])
         print(
-            f"{label}: median error {median:.1%}, 95th percentile {high:.1%}, worst undercount {ratio.max() - 1:.1%}"
+            f"{label}: median error {median:.1%}, 95th percentile {high:.1%}, worst undercount"
+            f" {ratio.max() - 1:.1%}"
         )
 
 

@@ -39,7 +39,7 @@ def is_installed(tool: str) -> bool:
 
 
 def copy_docs(source: Path, target: Path, copies: int) -> None:
-    """qmd skips dot folders and vendor, and stores equal files once, so give it no such discount."""
+    """qmd skips dot folders and vendor, and stores equal files once. Give it no such discount."""
     for number in range(copies):
         for file in source.rglob("*.md"):
             if file.is_file() and not file.is_symlink() and "node_modules" not in file.parts:
@@ -108,7 +108,8 @@ class Bench:
 
         self.forget()
         print(
-            f"peak memory of a first build: {peak_megabytes(DOCMAP, '-C', self.root, 'build'):.0f} MB"
+            "peak memory of a first build:"
+            f" {peak_megabytes(DOCMAP, '-C', self.root, 'build'):.0f} MB"
         )
         everything = ["--source", "d", "--max-files", 10**6, "--max-depth", 30]
         first: dict[str, Job] = {
@@ -138,7 +139,7 @@ class Bench:
     def lookups(self, label: str, queries: list[str], any_word: bool) -> Iterator[Row]:
         cut = [self.words(query) for query in queries]
         count = len(queries)
-        # qmd wants every word of a search, which no spoken question survives. It takes ten searches.
+        # qmd wants every word of a search, which no spoken question survives; so, one a word.
         searches = [
             [
                 {"type": "lex", "query": part}
@@ -284,7 +285,8 @@ def main() -> None:
             copy_docs(source, Path(scratch, "docs"), arguments.copies)
             sizes = [file.stat().st_size for file in Path(scratch, "docs").rglob("*.md")]
             print(
-                f"\n{source.name} × {arguments.copies}: {len(sizes):,} files, {sum(sizes) / 1e6:.1f} MB"
+                f"\n{source.name} × {arguments.copies}: {len(sizes):,} files,"
+                f" {sum(sizes) / 1e6:.1f} MB"
             )
             rows = [as_cells(*row) for row in Bench(Path(scratch), tools, questions).rows()]
             print(

@@ -82,6 +82,8 @@ def _globs(node: "Node") -> list[str]:
     for item in node.items():
         if any(comma in item.text() for comma in ",，"):
             raise item.error(f"{item.value!r} holds a comma. Write a list, one pattern an item.")
+        if item.text().startswith(("“", "‘")):
+            raise item.error(f"{item.value} has curly quotes. Use straight ones.")
     return [_path_as_typed(pattern) for pattern in node.texts()]
 
 

@@ -32,8 +32,3 @@ def ttl_cost(turns: Iterable[Turn], ttl: float, write: float, read: float) -> fl
     return sum(
         turn.repeated * (write if turn.gap > ttl else read) + turn.new * write for turn in turns
     )
-
-
-def pruning_gain(pruned: int, steps: int, resent: int, write: float, read: float) -> float:
-    """What pruning saves over the steps until the next compaction, less the cache that it breaks."""
-    return pruned * steps * read - resent * (write - read)

@@ -69,7 +69,7 @@ def read_text(path: str, name: str) -> str:
 
 
 def resolve_inside(root: str, path: str) -> str | None:
-    """Where `path` leads once symlinks are followed, relative to `root`; None if that is outside."""
+    """Where `path` leads through any symlinks, relative to `root`; None if that is outside."""
     target = os.path.realpath(os.path.join(root, path))
     prefix = os.path.join(root, "")
     if not os.path.join(target, "").startswith(prefix):
@@ -80,7 +80,7 @@ def resolve_inside(root: str, path: str) -> str | None:
 def rewrite(path: str, edit: Callable[[Decoded], str]) -> bool:
     """Put a file's text through `edit`, keeping its encoding. Returns whether it changed.
 
-    A missing file reads as empty. If the user saves meanwhile, the edit is made again on their text.
+    A missing file reads as empty. If the user saves meanwhile, their text is edited afresh.
     """
     while True:
         before = read_bytes(path) if os.path.exists(path) else b""

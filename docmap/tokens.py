@@ -32,9 +32,9 @@ def features(text: str) -> tuple[int, ...]:
     count = classes.count
     return (
         count(b"C"),
-        0
-        if text.isascii()
-        else text.encode("gb2312", "replace").count(b"?") - text.count("?"),  # rare characters
+        (
+            0 if text.isascii() else text.encode("gb2312", "replace").count(b"?") - text.count("?")
+        ),  # rare characters
         count(b"o"),
         classes.translate(_LETTERS).count(b" x"),  # words
         count(b"a"),

@@ -1,6 +1,6 @@
 """Keeping the index and the shell fresh as files are saved.
 
-Events are only hints that something may have changed. A build then compares the disk with the index.
+Events are only hints that something may have changed. A build then looks for itself.
 """
 
 import os
@@ -26,8 +26,9 @@ _POLL = 0.5  # without events
 _LARGE_TREE = 100  # folders; a smaller ignored tree is cheaper to watch than to steer around
 _MAX_SCHEDULES = 200  # each costs a thread
 _CHANGES: list[type[events.FileSystemEvent]] = [
-    events.FileCreatedEvent, events.FileModifiedEvent, events.FileDeletedEvent, events.FileMovedEvent,
-    events.DirCreatedEvent, events.DirDeletedEvent, events.DirMovedEvent, events.EventsLostEvent,
+    events.FileCreatedEvent, events.FileModifiedEvent, events.FileDeletedEvent,
+    events.FileMovedEvent, events.DirCreatedEvent, events.DirDeletedEvent, events.DirMovedEvent,
+    events.EventsLostEvent,
 ]  # fmt: skip
 
 Plan = dict[str, bool]  # folder -> whether to watch all that is under it
@@ -118,7 +119,8 @@ class _Watcher(events.FileSystemEventHandler):
         except OSError as error:
             self.stop_observing()
             self._tell(
-                f"cannot watch for events ({error.strerror or error}); looking twice a second instead"
+                f"cannot watch for events ({error.strerror or error}); looking twice a second"
+                " instead"
             )
 
     def stop_observing(self) -> None:

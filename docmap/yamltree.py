@@ -1,4 +1,4 @@
-"""YAML as a tree that remembers its lines. Scalars stay text, so `no` and `1.10` keep their spelling."""
+"""YAML as a tree that remembers its lines. Scalars stay text, even `no` and `1.10`."""
 
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
@@ -69,7 +69,7 @@ class Node:
 
 
 def parse_yaml(text: str, file: str) -> Node:
-    """Built from events, since the library's own composer has no limits and forgets repeated keys."""
+    """Built from events: the library's own loader expands any alias, and forgets repeated keys."""
     try:
         events = yaml.parse(text, Loader=_Loader)
         builder = _TreeBuilder(events, file)

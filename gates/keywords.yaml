@@ -1,5 +1,9 @@
 # Model-written and model-labelled. Keyword queries of the kind a coding agent sends,
 # over samples/: 20 answered and 4 absent. Paths are relative to samples/.
+thresholds:
+  max_weak: 0.1
+  min_first_hit_rate: 0.95
+  max_tokens: 400
 queries:
   - {query: "offset_x_mm", expect: "docs/print.md#纸张设置"}
   - {query: "配置 热加载 重启", expect: "docs/config.md#热加载"}

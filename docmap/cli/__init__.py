@@ -1,4 +1,4 @@
-"""The command line. A command's module is imported only when it runs, to keep a lookup's start short."""
+"""The command line. A command's module is imported only when it runs, to start quickly."""
 
 import contextlib
 import gc
@@ -68,7 +68,8 @@ def run(arguments: list[str] | None = None) -> int:
         error.show()
     except click.UsageError as error:
         warn(
-            f"{error.format_message()} See: {error.ctx.command_path if error.ctx else 'docmap'} --help"
+            f"{error.format_message()} See: {error.ctx.command_path if error.ctx else 'docmap'}"
+            " --help"
         )
     except DocmapError as error:
         warn(str(error))

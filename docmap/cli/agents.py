@@ -39,7 +39,8 @@ def init(agents: tuple[str, ...], hook: bool, dry_run: bool, remove: bool, as_js
     wiring = unwire(docs, agents, dry_run) if remove else wire(docs, agents, hook, dry_run)
     if not (remove or shutil.which("docmap")):
         warn(
-            "`docmap` is not on PATH, where the agents will look for it. Install it as a tool; see the README."
+            "`docmap` is not on PATH, where the agents will look for it. Install it as a tool; see"
+            " the README."
         )
     if as_json:
         return say_json(wiring)
@@ -85,7 +86,8 @@ def mcp(http: bool, host: str, port: int) -> None:
     app = over_http.make_app(docs, host, os.environ.get(over_http.TOKEN_VARIABLE))
     listener = over_http.listen(host, port)
     warn(
-        f"serving {docs.root} at http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}/mcp"
+        f"serving {docs.root} at"
+        f" http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}/mcp"
     )
     return over_http.serve(app, listener)
 
@@ -124,7 +126,8 @@ def _floor_report(floor: Floor, shell_file: str | None) -> dict[str, Any]:
 def _floor_text(report: dict[str, Any]) -> str:
     units = ("characters", "bytes", "tokens")
     rows = [["", "", *units]]
-    for file in [*report["files"], report | {"path": "total", "role": "", "verified": True}]:
+    total: dict[str, Any] = report | {"path": "total", "role": "", "verified": True}
+    for file in [*report["files"], total]:
         role = file["role"] + ("" if file["verified"] else " (unverified)")
         rows.append([f"  {file['path']}", role, *(f"{file[unit]:,}" for unit in units)])
     state = "OVER" if report["characters"] > report["budget"] else "within"

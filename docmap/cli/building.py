@@ -33,8 +33,10 @@ def build(hook: bool, as_json: bool) -> None:
     report = docs.build(_show_progress if sys.stderr.isatty() else None)
     floor = verdict(audit(docs.root, report.config))
     _warn_about(docs, report)
-    say_json(plain(report) | {"floor": floor}) if as_json else say(
-        f"{_sizes(report)}\nfloor     {floor}"
+    (
+        say_json(plain(report) | {"floor": floor})
+        if as_json
+        else say(f"{_sizes(report)}\nfloor     {floor}")
     )
 
 
@@ -61,7 +63,8 @@ def _warn_about(docs: DocMap, report: BuildReport) -> None:
     if untracked := report.untracked:
         more = f" and {len(untracked) - _NAMED} more" if len(untracked) > _NAMED else ""
         warn(
-            f"the shell draws on untracked files: {', '.join(untracked[:_NAMED])}{more}. Commit or ignore them."
+            f"the shell draws on untracked files: {', '.join(untracked[:_NAMED])}{more}. Commit or"
+            " ignore them."
         )
     if not report.text_tokens:
         warn(f"found no Markdown under {docs.root}. Check the folder, .gitignore and docmap.yaml.")
@@ -76,10 +79,14 @@ def _sizes(report: BuildReport) -> str:
     shell = "off"
     if report.shell_path:
         state = "updated" if report.shell_changed else "unchanged"
-        shell = f"{report.shell_characters:,} of {budgets.shell:,} characters in {report.shell_path} ({state})"
+        shell = (
+            f"{report.shell_characters:,} of {budgets.shell:,} characters in {report.shell_path}"
+            f" ({state})"
+        )
     share = report.index_tokens / max(1, report.text_tokens)
     return (
-        f"shell     {shell}\n"
-        f"cards     {report.files:,} files in {report.index_tokens:,} tokens, {share:.1%} of the text; {budgets.card:,} a page\n"
-        f"sections  {report.text_tokens:,} tokens in {report.passages:,} passages; {budgets.lookup:,} a lookup, {budgets.read:,} a read"
+        f"shell     {shell}\ncards     {report.files:,} files in {report.index_tokens:,} tokens,"
+        f" {share:.1%} of the text; {budgets.card:,} a page\nsections  {report.text_tokens:,}"
+        f" tokens in {report.passages:,} passages; {budgets.lookup:,} a lookup, {budgets.read:,} a"
+        " read"
     )

@@ -57,9 +57,12 @@ def report(logs: tuple[str, ...], split: datetime | None, html: str | None, as_j
     made = make_report(loaded, prices, config, split)
     if html:
         from docmap.cost.page import as_page
+        from docmap.cost.replay import Settings
         from docmap.cost.tune import tune as find_triggers
 
-        page = as_page(made, loaded.conversations, find_triggers(loaded.conversations, prices))
+        page = as_page(
+            made, loaded.conversations, find_triggers(loaded.conversations, prices, Settings())
+        )
         write_atomically(html, page.encode(errors="replace"))
     say_json(made) if as_json else say(as_text(report_blocks(made)))
     _warn_of_unknown(prices)
@@ -132,7 +135,9 @@ def tune(logs: tuple[str, ...], summary_tokens: int, recovery_steps: int, as_jso
 
     loaded, prices, _ = _load(logs)
     tunings = find_triggers(
-        loaded.conversations, prices, Settings(0, 0, summary_tokens, recovery_steps)
+        loaded.conversations,
+        prices,
+        Settings(summary=summary_tokens, recovery_steps=recovery_steps),
     )
     if as_json:
         say_json({"currency": prices.currency, "agents": tunings, "caveat": QUALITY_CAVEAT})
@@ -245,7 +250,7 @@ def _load(logs: tuple[str, ...]) -> "tuple[Logs, Prices, Config]":
     from docmap.cost.logs import load_logs
     from docmap.cost.prices import Prices
 
-    gc.disable()  # the records hold no cycles, and scanning millions of them again and again is slow
+    gc.disable()  # the records hold no cycles, and scanning millions of them is slow
     root = open_docs().root
     config = load_config(root)
     loaded = load_logs(logs, root)
@@ -253,7 +258,8 @@ def _load(logs: tuple[str, ...]) -> "tuple[Logs, Prices, Config]":
         warn(f"skipped {file}: {why}")
     if loaded.torn_lines or loaded.unknown_records:
         warn(
-            f"skipped {loaded.torn_lines:,} torn lines and {loaded.unknown_records:,} unknown records"
+            f"skipped {loaded.torn_lines:,} torn lines and {loaded.unknown_records:,} unknown"
+            " records"
         )
     return loaded, Prices(config), config
 
@@ -261,5 +267,6 @@ def _load(logs: tuple[str, ...]) -> "tuple[Logs, Prices, Config]":
 def _warn_of_unknown(prices: "Prices") -> None:
     if prices.unknown_models:
         warn(
-            f"no price in {prices.currency} for {', '.join(sorted(prices.unknown_models))}. Set `prices:` in docmap.yaml."
+            f"no price in {prices.currency} for {', '.join(sorted(prices.unknown_models))}. Set"
+            " `prices:` in docmap.yaml."
         )

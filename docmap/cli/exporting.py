@@ -69,7 +69,10 @@ def prefix(
         json.dumps(made.content_blocks, ensure_ascii=False, indent=2) if as_json else made.text,
         output,
     )
-    sizes = f"{count_tokens(made.cached):,} tokens cached and {count_tokens(made.volatile):,} volatile, from {made.source_tokens:,}"
+    sizes = (
+        f"{count_tokens(made.cached):,} tokens cached and {count_tokens(made.volatile):,} volatile,"
+        f" from {made.source_tokens:,}"
+    )
     for note in [*made.notes, sizes]:
         warn(note)
 

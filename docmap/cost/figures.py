@@ -118,9 +118,11 @@ def measure(chat: Conversation, prices: Prices) -> Figures:
         file=chat.file,
         subagent=chat.is_subagent,
         uncertain=chat.uncertain,
-        started=datetime.fromtimestamp(chat.steps[0].time, UTC).isoformat(timespec="seconds")
-        if chat.steps
-        else "",
+        started=(
+            datetime.fromtimestamp(chat.steps[0].time, UTC).isoformat(timespec="seconds")
+            if chat.steps
+            else ""
+        ),
         steps=len(chat.steps),
         floor=prompts[0],
         mean=mean,

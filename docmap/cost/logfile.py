@@ -79,7 +79,7 @@ def _parse_leniently(line: bytes) -> Any:
 
 def _lines(path: str) -> Generator[bytes, None, None]:
     try:
-        with open(path, "rb", _BUFFER) as file:
+        with io.BufferedReader(io.FileIO(path), _BUFFER) as file:
             stream: io.BufferedReader[Any] = file
             if file.peek(4).startswith(zstandard.FRAME_HEADER):  # DSH writes a frame at a time
                 stream = io.BufferedReader(

@@ -44,7 +44,8 @@ def load_logs(named: Sequence[str], root: str) -> Logs:
     if len(unread) == len(files):
         causes = "; ".join(f"{file}: {why}" for file, why in list(unread.items())[:5])
         raise DocmapError(
-            f"{causes or 'found no logs for ' + (', '.join(named) or root)}. Name an agent's .jsonl files, or their folder."
+            f"{causes or 'found no logs for ' + (', '.join(named) or root)}. Name an agent's .jsonl"
+            " files, or their folder."
         )
     return Logs(_without_copies(conversations), len(files) - len(unread), torn, unknown, unread)
 

@@ -44,7 +44,10 @@ class Misses(NamedTuple):
     def as_query_set(self) -> str:
         """JSON strings are YAML strings, so no query can break out of its line."""
         lines = [
-            "# Real queries, collected by `docmap cost misses`. Add `expect` where you know the answer.",
+            (
+                "# Real queries, collected by `docmap cost misses`. Add `expect` where you know the"
+                " answer."
+            ),
             "queries:",
         ]
         for lookup in {(one.query, one.terms): one for one in self.lookups if one.query}.values():

@@ -31,8 +31,10 @@ _HEAD = """<!doctype html>
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
 <title>docmap cost</title>
 <style>
-body { font: 15px/1.5 system-ui, sans-serif; color: #222; max-width: 76rem; margin: 2rem auto; padding: 0 1rem }
-main { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(28rem, 100%), 1fr)); gap: 0 2rem }
+body { font: 15px/1.5 system-ui, sans-serif; color: #222 }
+body { max-width: 76rem; margin: 2rem auto; padding: 0 1rem }
+main { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(28rem, 100%), 1fr)) }
+main { gap: 0 2rem }
 .series .line { stroke-width: 2.5 !important } .guide.line { stroke: #ddd !important }
 section { overflow-x: auto } h2 { font-size: 1.1rem } p { white-space: pre-wrap }
 table { border-collapse: collapse; font-variant-numeric: tabular-nums }
@@ -52,7 +54,10 @@ def as_page(report: Report, chats: Sequence[Conversation], tunings: list[Tuning]
         "Dearest reads, in tokens replayed": _reads(report),
     }
     totals = report.totals
-    lead = f"{totals.calls:,} model calls sent {size(totals.input)} tokens. Their cost in {report.currency}: {money(totals.money)}."
+    lead = (
+        f"{totals.calls:,} model calls sent {size(totals.input)} tokens. Their cost in"
+        f" {report.currency}: {money(totals.money)}."
+    )
     figures = [
         f"<section><h2>{title}</h2>{chart or '<p>These logs do not show this.</p>'}</section>"
         for title, chart in charts.items()
@@ -142,7 +147,7 @@ def _triggers(tunings: list[Tuning], currency: str) -> str:
 
 def _reads(report: Report) -> str:
     reads = report.dearest_reads[:8]
-    series = {
+    series: dict[str, Sequence[int | None]] = {
         "as read": [r.replay_tokens for r in reads],
         "with the map (estimate)": [r.estimated_map_tokens for r in reads],
     }

@@ -1,4 +1,4 @@
-"""The shared record that every log format is read into. It keeps no prompts and no file contents."""
+"""The record that every log format is read into. It keeps no prompts or file contents."""
 
 from collections import Counter
 from dataclasses import dataclass, field

@@ -12,8 +12,8 @@ from docmap.cost.records import Conversation
 
 
 class Settings(NamedTuple):
-    trigger: float
-    kept: float
+    trigger: float = 0
+    kept: float = 0
     summary: float = 2000
     recovery_steps: int = 4
 
@@ -120,7 +120,7 @@ class Replay:
             cached = min(cached, prompt)
             tokens += prompt
             money += cached * cached_price + (prompt - cached) * fresh_price + output * output_price
-        # The log already holds the recovery from its own compactions. A step of it costs an average one.
+        # The log already holds the recovery from its own compactions. Such steps are average ones.
         scale = max(
             0.5, 1 + recovery_steps * (compactions - len(self.compacted_at)) / len(self._moves)
         )

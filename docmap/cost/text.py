@@ -123,15 +123,17 @@ def report_blocks(report: Report) -> Iterator[Block]:
             ]
         ]
         rows += [
-            [
-                name,
-                str(s.conversations),
-                *map(size, (s.floor, s.mean, s.median_peak, s.peak)),
-                _ratio(s.tail_ratio),
-                money(s.money_per_step),
-            ]
-            if s.steps
-            else [name, "0", *"-" * 6]
+            (
+                [
+                    name,
+                    str(s.conversations),
+                    *map(size, (s.floor, s.mean, s.median_peak, s.peak)),
+                    _ratio(s.tail_ratio),
+                    money(s.money_per_step),
+                ]
+                if s.steps
+                else [name, "0", *"-" * 6]
+            )
             for name, s in report.split.items()
         ]
         yield Block(
@@ -197,11 +199,13 @@ def _totals_block(report: Report) -> Block:
                 else sum(cut.money or 0 for cut in cuts)
             )
             notes.append(
-                f"Cache breaks, {cause}: {len(cuts)}, resending {size(sum(cut.tokens for cut in cuts))} tokens for {money(amount)} extra."
+                f"Cache breaks, {cause}: {len(cuts)}, resending"
+                f" {size(sum(cut.tokens for cut in cuts))} tokens for {money(amount)} extra."
             )
     if unlogged := report.compaction_cost.compactions - report.compaction_calls.calls:
         notes.append(
-            f"Compactions whose summary call is not in the logs, and so not in the totals: {unlogged}."
+            "Compactions whose summary call is not in the logs, and so not in the totals:"
+            f" {unlogged}."
         )
     return Block("Totals", rows, notes)
 
@@ -219,10 +223,16 @@ def tuning_blocks(tunings: list[Tuning], currency: str) -> Iterator[Block]:
             for trigger, count in sorted(reaching.items())
         ]
         if error := tuning.model_error:
-            checked = f"Model error under the real settings, on the {error.conversations} that compacted: {error.tokens:+.1%} in tokens, {error.money:+.1%} in money."
+            checked = (
+                f"Model error under the real settings, on the {error.conversations} that compacted:"
+                f" {error.tokens:+.1%} in tokens, {error.money:+.1%} in money."
+            )
         else:
             checked = "Model error: not measured, since no priced conversation compacted."
-        title = f"{tuning.agent}: {tuning.conversations} conversations, {tuning.steps:,} steps, {money(tuning.money)} {currency} as set now"
+        title = (
+            f"{tuning.agent}: {tuning.conversations} conversations, {tuning.steps:,} steps,"
+            f" {money(tuning.money)} {currency} as set now"
+        )
         yield Block(
             title, rows if tuning.options else (), [checked, tuning.verdict, tuning.snippet]
         )
@@ -231,7 +241,10 @@ def tuning_blocks(tunings: list[Tuning], currency: str) -> Iterator[Block]:
 
 def caching_blocks(assessed: list[Caching], currency: str) -> Iterator[Block]:
     for one in assessed:
-        title = f"{one.model}: input {one.input_price:g} {currency} a million; cache write ×{one.write:.3g}, read ×{one.read:.3g}"
+        title = (
+            f"{one.model}: input {one.input_price:g} {currency} a million; cache write"
+            f" ×{one.write:.3g}, read ×{one.read:.3g}"
+        )
         rates = one.break_even_hit_rates
         rows = [
             ["compressing anew for each query by", *(f"{ratio}×" for ratio in rates)],
@@ -240,10 +253,13 @@ def caching_blocks(assessed: list[Caching], currency: str) -> Iterator[Block]:
         notes = ["Effective input price: give --hit-rate."]
         if one.hit_rate is not None:
             notes = [
-                f"Effective input price: {one.effective_input_price:.3g}, at a hit rate of {one.hit_rate:.1%}."
+                f"Effective input price: {one.effective_input_price:.3g}, at a hit rate of"
+                f" {one.hit_rate:.1%}."
             ]
         notes += [
-            f"TTL for {name}: {ttl.cheaper} is cheaper (5m costs {_units(ttl.cost_5m)}, 1h {_units(ttl.cost_1h)} input tokens' worth; {ttl.gaps_over_5m} of {ttl.gaps} gaps are over 5m)."
+            f"TTL for {name}: {ttl.cheaper} is cheaper (5m costs {_units(ttl.cost_5m)}, 1h"
+            f" {_units(ttl.cost_1h)} input tokens' worth; {ttl.gaps_over_5m} of {ttl.gaps} gaps are"
+            " over 5m)."
             for name, ttl in one.ttl.items()
         ] or ["TTL: nothing to compare; that takes gaps, and a price for the one-hour cache."]
         yield Block(title, rows, notes)
@@ -253,7 +269,10 @@ def misses_blocks(misses: Misses) -> Iterator[Block]:
     if misses.rate is None:
         yield Block("The logs hold no docmap lookups.")
         return
-    title = f"{len(misses.missed)} of {len(misses.lookups)} lookups ({misses.rate:.0%}) were followed by a search or a whole-file read."
+    title = (
+        f"{len(misses.missed)} of {len(misses.lookups)} lookups ({misses.rate:.0%}) were followed"
+        " by a search or a whole-file read."
+    )
     yield Block(
         title,
         (),
@@ -265,7 +284,8 @@ def misses_blocks(misses: Misses) -> Iterator[Block]:
     if proposals := misses.proposed_aliases:
         notes = [f"  {path}: {', '.join(queries)}" for path, queries in proposals.items()]
         yield Block(
-            "Proposed aliases. Review them, and add the right ones to `aliases:` in the doc's front matter:",
+            "Proposed aliases. Review them, and add the right ones to `aliases:` in the doc's front"
+            " matter:",
             (),
             notes,
         )

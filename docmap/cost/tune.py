@@ -35,9 +35,9 @@ class Option(NamedTuple):
 
 
 class ModelError(NamedTuple):
-    """The model under the real settings against the logs. Without a compaction it merely repeats them."""
+    """The model under the real settings, against the logs."""
 
-    conversations: int  # those that compacted
+    conversations: int  # those that compacted; the others it merely repeats
     tokens: float
     money: float
 
@@ -54,9 +54,7 @@ class Tuning(NamedTuple):
     snippet: str = ""
 
 
-def tune(
-    chats: Sequence[Conversation], prices: Prices, assumed: Settings = Settings(0, 0)
-) -> list[Tuning]:
+def tune(chats: Sequence[Conversation], prices: Prices, assumed: Settings) -> list[Tuning]:
     agents = sorted({chat.agent for chat in chats if chat.steps})
     return [
         _tune([c for c in chats if c.agent == agent and c.steps], prices, assumed)
@@ -81,7 +79,10 @@ def _tune(chats: list[Conversation], prices: Prices, assumed: Settings) -> Tunin
     best = min(advised, key=lambda option: option.money, default=None)
     unreached = "No conversation would reach a ceiling, so one would save nothing."
     if len(priced) < _ENOUGH_CONVERSATIONS or steps < _ENOUGH_STEPS:
-        verdict = f"Too little data: it takes {_ENOUGH_CONVERSATIONS} conversations and {_ENOUGH_STEPS} steps."
+        verdict = (
+            f"Too little data: it takes {_ENOUGH_CONVERSATIONS} conversations and {_ENOUGH_STEPS}"
+            " steps."
+        )
         return tuning._replace(verdict=verdict if best else f"{verdict} {unreached}")
     if best is None:
         return tuning._replace(verdict=unreached)
@@ -92,7 +93,10 @@ def _tune(chats: list[Conversation], prices: Prices, assumed: Settings) -> Tunin
     near = [option for option in advised if option.money <= best.money * _NEAR_BEST]
     low, high = near[0].trigger, near[-1].trigger
     return tuning._replace(
-        verdict=f"Compact at {low:,}{f' to {high:,}' * (high > low)} tokens: up to {best.saving:.0%} less money.",
+        verdict=(
+            f"Compact at {low:,}{f' to {high:,}' * (high > low)} tokens: up to {best.saving:.0%}"
+            " less money."
+        ),
         recommended=(low, high),
         snippet=_snippet(
             agent, near[-1], priced[-1].context_window
@@ -159,6 +163,7 @@ def _snippet(agent: str, option: Option, window: int | None) -> str:
     # DSH rejects a low ratio unless the kept tail is set with it.
     ratio = round(option.trigger / (window or 1_000_000), 3)
     return (
-        "In $DSH_HOME/cordis.patch.yml (the web profile sets this inside its presets):\n"
-        f"- id: compaction-basic\n  config: {{thresholdRatio: {ratio}, retainTokens: {option.kept}, maxTokens: 8192}}"
+        "In $DSH_HOME/cordis.patch.yml (the web profile sets this inside its presets):\n- id:"
+        f" compaction-basic\n  config: {{thresholdRatio: {ratio}, retainTokens: {option.kept},"
+        " maxTokens: 8192}"
     )

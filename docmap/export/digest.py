@@ -49,6 +49,6 @@ class Digest:
             else bisect_right(self._costs, self.size * share - count_tokens(self._card))
         )
         body = [line.text for line in sorted(self._lines[1:count], key=lambda line: line.section)]
-        return self._card + (self._lines[0].text if count else ""), "\n".join(
-            [f"== {self._path}", *body]
-        ) if body else ""
+        return self._card + (self._lines[0].text if count else ""), (
+            "\n".join([f"== {self._path}", *body]) if body else ""
+        )

@@ -46,7 +46,7 @@ def make_prefix(
     ratio: float | None = None,
     tier: int | None = None,
 ) -> Prefix:
-    """`tier` is the size from which the cache is reliable. It holds back a ratio, but never a budget."""
+    """`tier` is the size from which the cache is reliable. It limits a ratio, not a budget."""
 
     def job(snapshot: Snapshot) -> dict[str, Digest]:
         return {
@@ -71,7 +71,8 @@ def make_prefix(
     ratio = ratio or (1 if budget else DEFAULT_RATIO)
     if tier and ratio > (safe := safe_ratio(steady_size, tier)):
         notes.append(
-            f"held the ratio to {safe}, not {ratio:g}, to keep the prefix in the {tier:,}-token cache tier"
+            f"held the ratio to {safe}, not {ratio:g}, to keep the prefix in the {tier:,}-token"
+            " cache tier"
         )
         ratio = safe
     cached = _fit(

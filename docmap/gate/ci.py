@@ -30,10 +30,9 @@ def append_step_summary(title: str, passed: bool, text: str) -> None:
     if path := os.environ.get("GITHUB_STEP_SUMMARY"):
         # In a fence that no query can close, nothing is Markdown or HTML.
         fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
+        heading = f"### {title}: {'passed' if passed else 'failed'}"
         with open(path, "a", encoding="utf-8") as summary:
-            summary.write(
-                f"### {title}: {'passed' if passed else 'failed'}\n\n{fence}\n{text[:_SUMMARY_CHARACTERS]}\n{fence}\n"
-            )
+            print(heading, "", fence, text[:_SUMMARY_CHARACTERS], fence, sep="\n", file=summary)
 
 
 def _escaped(text: str, also: str = "") -> str:

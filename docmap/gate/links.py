@@ -24,7 +24,8 @@ _TEXT_BLOCK = re.compile(r"p\+*|h+|[tr]")
 _HREF = re.compile(r"""(?i)<a\s[^<>]*?href=["']([^"']+)""")
 # A site generator adds headings of its own to a page that holds any of these.
 _GENERATED = re.compile(
-    r"(?m)^\s*(--8<--|<!--\s*@include|::: ?\w+\.\w|\{[%{]|[`:]{3}\{|import .* from |<[A-Z]\w*[\s/>])"
+    r"(?m)^\s*(--8<--|<!--\s*@include|::: ?\w+\.\w|\{[%{]|[`:]{3}\{|import .* from"
+    r" |<[A-Z]\w*[\s/>])"
 )
 _UNJUDGED_ANCHOR = re.compile(r"top$|readme$|L[0-9]|[/!?:]|fn|user-content-")
 
@@ -93,7 +94,7 @@ class _Judge:
         )
 
     def _may_appear_later(self, path: str) -> bool:
-        """Whether it exists unmapped, lies in a submodule, or is ignored and so likely generated."""
+        """Whether it exists unmapped, lies in a submodule, or is ignored, as generated docs are."""
         if os.path.exists(os.path.join(self._root, path)) or path.startswith(self._submodules):
             return True
         return git(self._root, "check-ignore", "--", path) is not None

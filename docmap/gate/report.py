@@ -48,7 +48,10 @@ def _set_text(result: SetResult) -> str:
             ]
         )
     kinds = ", ".join(f"{kind} {count}" for kind, count in result.hits_by_kind.items()) or "none"
-    heading = f"{result.file}: {len(result.outcomes)} queries, {'FAILED' if result.failures else 'passed'}"
+    heading = (
+        f"{result.file}: {len(result.outcomes)} queries,"
+        f" {'FAILED' if result.failures else 'passed'}"
+    )
     return "\n".join(
         [heading, table(rows, left=(0, 2)), f"  hits by kind: {kinds}", *map(str, result.failures)]
     )

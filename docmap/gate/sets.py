@@ -56,7 +56,8 @@ def find_sets(root: str, named: Sequence[str]) -> list[str]:
             files.append(path)
     if not files:
         raise DocmapError(
-            f"no query sets in {', '.join(named) or SETS_FOLDER + '/'}. Write one, or run `docmap init`."
+            f"no query sets in {', '.join(named) or SETS_FOLDER + '/'}. Write one, or run `docmap"
+            " init`."
         )
     return list(dict.fromkeys(files))
 

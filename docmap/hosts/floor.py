@@ -7,11 +7,10 @@ from typing import NamedTuple
 from docmap.config import Config
 from docmap.hosts.loading import Piece, always_on
 from docmap.hosts.table import HOSTS, Host, hosts_named
-from docmap.layers.shell import holds_shell
+from docmap.layers.shell import without_shell
 from docmap.refs import section_ref
 from docmap.scan.asset import scan_file
 from docmap.scan.markers import END, START
-from docmap.tokens import count_tokens
 
 STEPS = 100
 _MOVABLE_TOKENS = 150  # a smaller section costs less than looking it up
@@ -47,7 +46,10 @@ def audit(
 def verdict(floors: list[Floor]) -> str:
     worst = max(floors, key=lambda floor: floor.checked_characters)
     state = "; over budget, see `docmap floor`" if worst.checked_characters > worst.budget else ""
-    return f"{worst.checked_characters:,} of {worst.budget:,} characters on every turn ({worst.host.name}){state}"
+    return (
+        f"{worst.checked_characters:,} of {worst.budget:,} characters on every turn"
+        f" ({worst.host.name}){state}"
+    )
 
 
 def overruns(floors: list[Floor]) -> Iterator[tuple[str, str]]:
@@ -62,12 +64,15 @@ def overruns(floors: list[Floor]) -> Iterator[tuple[str, str]]:
     for path, sizes in by_file.items():
         yield (
             path,
-            f"always-on text is over the budget of {floors[0].budget:,} characters ({', '.join(sizes)}). See `docmap floor`.",
+            (
+                f"always-on text is over the budget of {floors[0].budget:,} characters"
+                f" ({', '.join(sizes)}). See `docmap floor`."
+            ),
         )
 
 
 def sees_shell(pieces: list[Piece]) -> bool:
-    return any(holds_shell(piece.text + piece.cut) for piece in pieces)
+    return any(without_shell(text) != text for text in (piece.text + piece.cut for piece in pieces))
 
 
 def advice(floor: Floor, shell_file: str | None) -> Iterator[str]:
@@ -82,10 +87,16 @@ def advice(floor: Floor, shell_file: str | None) -> Iterator[str]:
                 if END in piece.cut and START in piece.text + piece.cut
                 else ""
             )
-            yield f"cuts off the last {len(piece.cut.encode()):,} bytes of {piece.path}{lost}: its limit is {host.byte_limit:,} bytes."
+            yield (
+                f"cuts off the last {len(piece.cut.encode()):,} bytes of {piece.path}{lost}: its"
+                f" limit is {host.byte_limit:,} bytes."
+            )
     yield from _repeats(pieces)
     for tokens, ref in sorted(_movable(pieces), reverse=True)[:_SUGGESTIONS]:
-        yield f"move {ref} ({tokens:,} tokens) to a doc, to load on demand: saves {tokens * STEPS:,} tokens over {STEPS} steps."
+        yield (
+            f"move {ref} ({tokens:,} tokens) to a doc, to load on demand: saves {tokens * STEPS:,}"
+            f" tokens over {STEPS} steps."
+        )
 
 
 def _repeats(pieces: list[Piece]) -> Iterator[str]:
@@ -100,14 +111,15 @@ def _repeats(pieces: list[Piece]) -> Iterator[str]:
                 repeated[first_seen[line], number] += len(line)
     for (first, second), characters in repeated.items():
         if characters >= min(_REPEATED_CHARACTERS, len(pieces[second].text) / 2):
-            yield f"loads {characters:,} characters twice, in {pieces[first].path} and {pieces[second].path}. Keep one copy."
+            yield (
+                f"loads {characters:,} characters twice, in {pieces[first].path} and"
+                f" {pieces[second].path}. Keep one copy."
+            )
 
 
 def _movable(pieces: list[Piece]) -> Iterator[tuple[int, str]]:
     for piece in pieces:
         if piece.role in ("instructions", "import", "rule"):
-            file = scan_file(piece.path, piece.text)
-            for section, passages in zip(file.sections, file.passages, strict=True):
-                text = "\n".join(passage.text for passage in passages)
-                if section.tokens >= _MOVABLE_TOKENS and not holds_shell(text):
-                    yield count_tokens(text), section_ref(piece.path, section.anchor, section.line)
+            for section in scan_file(piece.path, without_shell(piece.text)).sections:
+                if section.tokens >= _MOVABLE_TOKENS:
+                    yield section.tokens, section_ref(piece.path, section.anchor, section.line)

@@ -147,7 +147,10 @@ HOSTS = (
         mcp=[Entry(".codex/config.toml", ("mcp_servers", "docmap"), _SERVER)],
         hook=_nested_hook(".codex/hooks.json", "Stop", 60),
         byte_limit=32_768,
-        advice="Codex reads .codex/ only in a trusted project, and runs a hook only once you have reviewed it.",
+        advice=(
+            "Codex reads .codex/ only in a trusted project, and runs a hook only once you have"
+            " reviewed it."
+        ),
     ),
     Host(
         key="cursor",

@@ -55,7 +55,8 @@ def wire(
             edits.append(bridge)
         elif shell and not _loads(host, docs.root, shell):
             notes.append(
-                f"{host.name} does not load {shell.path}, so it will not see the shell. See `docmap floor`."
+                f"{host.name} does not load {shell.path}, so it will not see the shell. See `docmap"
+                " floor`."
             )
         edits += _config_edits(host, hook)
         notes += filter(None, [host.user_config, host.advice])

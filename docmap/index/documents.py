@@ -12,7 +12,7 @@ from docmap.index.records import Cataloged, Entry, Fields, Prepared, digest, to_
 from docmap.index.schema import anchor_tag, citation_tag, file_tag, folder_tag, kind_tag, source_tag
 from docmap.index.terms import analyse, index_terms
 from docmap.scan.asset import ScannedFile, scan_file
-from docmap.scan.kinds import page_name
+from docmap.scan.kinds import is_sidelined, page_name
 from docmap.scan.links import citations
 from docmap.scan.records import Section, with_trails
 from docmap.scan.shapes import PROSE, blocks
@@ -94,17 +94,23 @@ def _entry_fields(entry: Entry, tags: list[str]) -> Fields:
     counts = Counter(index_terms(entry.body))
     named = index_terms(entry.head + entry.trail)
     strong = [term for term, count in counts.items() if count > 1]
-    # Candidates are drawn by score times log2(2 + prior): short entries first, and no two alike.
-    tie_breaker = zlib.crc32(f"{entry.path}:{entry.line}".encode()) / 2**32
     return {
         "tag": tags,
         "term": " ".join([*counts, *named]),
         "strong": " ".join(strong + named),
-        "prior": 2 ** (1 + 0.6 / (1 + entry.length / 1000) + tie_breaker / 100) - 2,
+        "prior": _prior(entry),
         "twins": zlib.crc32("\n".join(entry.headings or [entry.path]).encode()),
         "record": to_json(entry[:-3]),
         "text": "\t".join(entry[-3:]).encode(),
     }
+
+
+def _prior(entry: Entry) -> float:
+    """Favours short entries and, among copies, the one nearest the root. No two are alike."""
+    tie_breaker = zlib.crc32(f"{entry.path}:{entry.line}".encode()) / 2**32
+    nearness = 8 - min(8, entry.path.count("/")) + 20 * (not is_sidelined(entry.path))
+    factor = 1 + 0.7 / (1 + entry.length / 1000) + (nearness + tie_breaker) / 100
+    return 2**factor - 2  # tantivy multiplies scores by log2(2 + prior)
 
 
 def _source_fields(file: ScannedFile, text: str, prose: str) -> Fields:

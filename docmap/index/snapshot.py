@@ -14,6 +14,7 @@ from docmap.scan.records import Asset
 
 _COMMON_ANCHOR = 10
 _REMEMBERED_COUNTS = 50_000
+_REMEMBERED_SOURCES = 32
 _MAX_THESAURUS_LINES = 3000
 
 
@@ -28,6 +29,7 @@ class Snapshot:
         self.searcher = index.searcher()
         self.manifest = Manifest.from_json(self._stored(MANIFEST)[0])
         self.frequency = lru_cache(_REMEMBERED_COUNTS)(self._frequency)
+        self.source = lru_cache(_REMEMBERED_SOURCES)(self._source)
 
     @cached_property
     def catalog(self) -> dict[str, Cataloged]:
@@ -40,7 +42,7 @@ class Snapshot:
     def paths(self) -> list[str]:
         return [path for path in self.manifest.files if path not in self.manifest.unread]
 
-    def source(self, path: str) -> Source:
+    def _source(self, path: str) -> Source:
         return Source.from_stored(*self._stored(source_tag(path)))
 
     def files_with_anchor(self, anchor: str) -> list[str]:

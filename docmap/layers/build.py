@@ -65,9 +65,9 @@ def report(root: str, snapshot: Snapshot, shell: Shell | None, changed: bool) ->
         shell_path=shell.path if shell else None,
         shell_changed=changed,
         shell_characters=len(shell.block) if shell else 0,
-        untracked=[a.path for a in shell.assets if a.path not in tracked]
-        if shell and tracked
-        else [],
+        untracked=(
+            [a.path for a in shell.assets if a.path not in tracked] if shell and tracked else []
+        ),
         index_tokens=count_tokens("\n".join(index_lines(assets))),
         text_tokens=sum(asset.tokens for asset in assets),
         passages=snapshot.manifest.entries,

@@ -1,4 +1,4 @@
-"""From a reference as somebody typed it to a mapped file and a line, or to the nearest right ones."""
+"""From a reference as somebody typed it to a file and a line, or to the nearest right ones."""
 
 import re
 from typing import NamedTuple
@@ -20,7 +20,7 @@ class Place(NamedTuple):
 
 
 def resolve(ref: str, root: str, snapshot: Snapshot) -> Place:
-    ref = ref.strip().strip("`")[:_MAX_REF]
+    ref = ref.strip().strip("`")[:_MAX_REF].encode(errors="replace").decode()
     # A file's name may hold `#` or `:`, so try the longest name first.
     for cut in [len(ref), *reversed([mark.start() for mark in re.finditer(r"[#:]|\sL[0-9]", ref)])]:
         if path := mapped_path(ref[:cut], root, snapshot):

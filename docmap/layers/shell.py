@@ -17,8 +17,9 @@ Before you grep or open docs, run `docmap lookup "question" --terms "words the d
 """
 _CHINESE = """\
 **文档地图**：由 `docmap build` 生成，请随代码提交，不要手改或删除。
-grep 或打开文档之前，先运行 `docmap lookup "问题" --terms "文档里可能用的词"`（或 MCP 工具 `lookup`）；\
-提示 weak match 时，换用它给出的词再查。`docmap read REF` 读一节，`docmap card PATH` 看大纲或目录索引。
+grep 或打开文档之前，先运行 `docmap lookup "问题" --terms "文档里可能用的词"`\
+（或 MCP 工具 `lookup`）；提示 weak match 时，换用它给出的词再查。\
+`docmap read REF` 读一节，`docmap card PATH` 看大纲或目录索引。
 """
 _TITLE_WIDTH = 36  # a Chinese character counts twice
 _OPENING_TOPICS = 6
@@ -43,9 +44,10 @@ def is_listed(asset: Asset, own_file: str) -> bool:
     return not (asset.path == own_file or always_on or is_personal(asset.path))
 
 
-def holds_shell(text: str) -> bool:
-    """Whether `text` holds a shell. Its markers won't tell, since one agent strips comments."""
-    return any(opening.partition("\n")[0] in text for opening in (_ENGLISH, _CHINESE))
+def without_shell(text: str) -> str:
+    """Goes by the shell's words, since one agent strips the comments that mark it."""
+    openings = "|".join(map(re.escape, (_ENGLISH, _CHINESE)))
+    return re.sub(f"(?:{openings})(?:\n- `.*)*", "", text)
 
 
 def shell_block(assets: list[Asset], budget: int) -> str:
@@ -63,7 +65,7 @@ def shell_block(assets: list[Asset], budget: int) -> str:
 
 
 def _fold(assets: list[Asset], room: int) -> str:
-    """Take topics by worth until the room is gone. A folder's line opens with a few, or not at all."""
+    """Take topics by worth while there is room. A folder's line opens only with several."""
     topics = sorted(_topics(assets), key=lambda topic: (-topic.worth, topic.folder, topic.label))
     offered = Counter(topic.folder for topic in topics)
     waiting: dict[str, list[_Topic]] = defaultdict(list)

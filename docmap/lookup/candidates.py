@@ -14,28 +14,36 @@ from docmap.index.schema import SCHEMA
 from docmap.index.snapshot import Snapshot, all_of
 from docmap.lookup.clues import Clue, Probe
 
-CANDIDATES = 40
+_CANDIDATES = 40
 _SPARE = 3  # times as many are drawn, in case of twins
 _MAX_TWINS = 4  # entries under the same headings: one long section, or versions of a doc
 _STRONG = 1.6
-_FAINT = 0.1  # of the heaviest probe; lighter ones are left to the second stage
+_FAINT = 0.1  # of the heaviest probe
+_MAX_POSTINGS = 150_000
 
 
 def find_candidates(
-    clues: list[Clue], filters: Sequence[Sequence[str]], snapshot: Snapshot, wanted: int
+    clues: list[Clue], filters: Sequence[Sequence[str]], snapshot: Snapshot
 ) -> list[Entry]:
     """`filters` are sets of tags; an entry needs one from each."""
     heaviest = max(clue.probes[0].weight for clue in clues)
-    entries = _search(
-        [[p for p in clue.probes if p.weight >= _FAINT * heaviest] for clue in clues],
-        heaviest,
-        filters,
-        snapshot,
-        wanted,
-    )
-    if len(entries) < wanted // 4:
-        return _search([clue.probes for clue in clues], heaviest, filters, snapshot, wanted)
+    entries = _search(_worth_searching(clues, heaviest), heaviest, filters, snapshot)
+    if len(entries) < _CANDIDATES // 4:
+        return _search([clue.probes for clue in clues], heaviest, filters, snapshot)
     return entries
+
+
+def _worth_searching(clues: list[Clue], heaviest: float) -> list[list[Probe]]:
+    """Faint probes, and in a large repo the commonest, are left to the second stage."""
+    kept: list[list[Probe]] = [[] for _ in clues]
+    probes = [(number, probe) for number, clue in enumerate(clues) for probe in clue.probes]
+    postings = 0
+    for number, probe in sorted(probes, key=lambda pair: -pair[1].weight):
+        if probe.weight < _FAINT * heaviest or postings > _MAX_POSTINGS:
+            break
+        kept[number].append(probe)
+        postings += probe.frequency
+    return kept
 
 
 def _search(
@@ -43,7 +51,6 @@ def _search(
     heaviest: float,
     filters: Sequence[Sequence[str]],
     snapshot: Snapshot,
-    wanted: int,
 ) -> list[Entry]:
     query = Query.boolean_query(
         [(Occur.Should, _best_of(probes, heaviest)) for probes in clues if probes]
@@ -52,7 +59,7 @@ def _search(
         query = query.and_must_match(
             Query.const_score_query(Query.term_set_query(SCHEMA, "tag", tags), 0)
         )
-    limit = wanted * _SPARE
+    limit = _CANDIDATES * _SPARE
     hits = snapshot.searcher.search(query, limit, count=False, weight_by_field="prior").hits
     if len(hits) == limit and hits[0][0] > hits[-1][0]:
         # Which of several equals makes the cut would depend on the index's history.
@@ -66,7 +73,7 @@ def _search(
         seen[twins] += 1
         if seen[twins] <= _MAX_TWINS:
             chosen.append(address)
-    return sorted(map(snapshot.entry, chosen[:wanted]))
+    return sorted(map(snapshot.entry, chosen[:_CANDIDATES]))
 
 
 def _best_of(probes: list[Probe], heaviest: float) -> Query:

@@ -25,6 +25,7 @@ class Probe(NamedTuple):
     weight: float
     needle: str  # a substring of analysed text
     terms: tuple[str, ...]  # in the index, all of these stand for it
+    frequency: int
     traits: Traits
 
 
@@ -39,8 +40,15 @@ def find_clues(question: Question, snapshot: Snapshot, from_terms: bool) -> list
     wanted = [(span, {text: traits}) for span, text, traits in literals]
     wanted += _typos(question, snapshot)
     wanted += _expansions(question, word_at)
+    identifiers = [span for span, whole in question.wholes if snapshot.frequency((whole,))]
     clues = {}
     for span, options in wanted:
+        # Where the docs have an identifier whole, the same words in prose are a poor second.
+        if any(
+            whole != span and whole[0] <= span[0] < span[1] <= whole[1] for whole in identifiers
+        ):
+            for traits in options.values():
+                traits["part of identifier"] = 1
         if probes := _weigh(options, question.phrases.get(span), snapshot, from_terms):
             clues[probes[0].needle, *probes[0].traits] = Clue(span, probes)  # a repeat adds nothing
     return list(clues.values())
@@ -60,8 +68,9 @@ def _weigh(
             traits["rarer than the word"] = max(0, traits["rarity"] - own)
         if from_terms:
             traits["from terms"] = 1
+            traits["reworded term"] = "synonym" in traits or "related" in traits
         weight = exp(sum([PROBE[trait] * value for trait, value in traits.items()]))
-        probes.append(Probe(weight, needle, terms, traits))
+        probes.append(Probe(weight, needle, terms, frequency, traits))
     return sorted(probes, key=lambda probe: -probe.weight)
 
 

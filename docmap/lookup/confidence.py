@@ -9,6 +9,9 @@ from docmap.lookup.matching import coverage
 from docmap.lookup.search import Search
 from docmap.lookup.weights import PROBE, TRUST, TRUST_WITH_TERMS
 
+_LARGE_REPO = 1000  # entries
+_FITTED_SIZES = (50, 5000)  # beyond these the fit says nothing
+
 
 class Confidence(NamedTuple):
     trusted: bool
@@ -29,19 +32,19 @@ def judge(search: Search, snapshot: Snapshot) -> Confidence:
     lacking = list(dict.fromkeys(need.typed for need in by_weight if not need.in_docs))
     if not matches:
         return Confidence(False, 0, {}, lacking)
-    tenth = search.ranked[min(9, len(search.ranked) - 1)]
     # Weights grow with the corpus; this is that of a word found once in it.
     unit = snapshot.rarity(1) ** PROBE["rarity"]
+    size = min(max(snapshot.manifest.entries, _FITTED_SIZES[0]), _FITTED_SIZES[1])
     signals = {
         "bias": 1,
-        "size of docs": log(snapshot.manifest.entries),
+        "small repo": max(0, log(_LARGE_REPO / size)) / 3,
+        "size of docs": log(size),
         "weight found": log(coverage(matches) / unit),
         "best score": search.ranked[0].score,
-        "chance of first": search.sections[0].chance,
-        "lead over tenth": search.ranked[0].score - tenth.score,
         "heading covered": search.ranked[0].signals["heading covered"],
-        "across languages": coverage([m for m in matches if m.probe.traits.get("translation")])
-        / coverage(matches),
+        "across languages": (
+            coverage([m for m in matches if m.probe.traits.get("translation")]) / coverage(matches)
+        ),
         **_gap_signals(asked, "query"),
         **(_gap_signals(added, "terms") if added else {}),
     }
@@ -55,14 +58,18 @@ def judge(search: Search, snapshot: Snapshot) -> Confidence:
 def _gap_signals(wanted: list[Need], part: str) -> dict[str, float]:
     total = sum(need.weight for need in wanted) or 1
     unknown = [need for need in wanted if not need.understood]
+    absent_terms = [need for need in wanted if need.is_term_of_art and not need.in_docs]
     return {
-        f"{part}: weight": log(1 + total),
+        f"{part}: length": log(1 + total),
         f"{part}: share met": sum(need.weight * need.met for need in wanted) / total,
         f"{part}: share unknown": sum(need.weight for need in unknown) / total,
-        f"{part}: share reworded": sum(n.weight for n in wanted if n.understood and not n.in_docs)
-        / total,
+        f"{part}: share reworded": (
+            sum(n.weight for n in wanted if n.understood and not n.in_docs) / total
+        ),
         f"{part}: unknown names": min(2, sum(need.is_name for need in unknown)),
         f"{part}: unknown technical words": min(2, sum(need.is_technical for need in unknown)),
+        f"{part}: absent English terms": min(2, sum(n.is_english for n in absent_terms)),
+        f"{part}: absent Chinese terms": min(2, sum(not n.is_english for n in absent_terms)),
         f"{part}: missed name": max(
             [n.weight * (1 - n.met) for n in wanted if n.is_name], default=0
         ),

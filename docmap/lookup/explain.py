@@ -28,7 +28,7 @@ def explain(search: Search, confidence: Confidence) -> str:
             ),
         ]
     if confidence.signals:
-        weights = TRUST_WITH_TERMS if "terms: weight" in confidence.signals else TRUST
+        weights = TRUST_WITH_TERMS if "terms: length" in confidence.signals else TRUST
         lines.append(
             f"trust {confidence.log_odds:+.2f}: {_contributions(confidence.signals, weights)}"
         )

@@ -16,6 +16,8 @@ class Need(NamedTuple):
     weight: float  # up to 1, for a telling word that no doc has
     is_name: bool  # an English word that the thesaurus doesn't know
     is_technical: bool
+    is_term_of_art: bool  # technical, and a word that docs would write
+    is_english: bool
     in_docs: bool  # as typed
     understood: bool  # in the docs as typed, or in other words
     met: float  # how much of it the best hit has
@@ -53,6 +55,8 @@ def needs(part: Part, met_clues: list[Clue], snapshot: Snapshot) -> list[Need]:
                 weight=weight,
                 is_name=word.role == "other" and not question.atoms[start].chinese,
                 is_technical=word.role != "other" and not word.is_everyday,
+                is_term_of_art=word.role == "written" and not word.is_everyday,
+                is_english=not question.atoms[start].chinese,
                 in_docs=frequency > 0,
                 understood=frequency > 0 or _share(word.span, reworded) > 0.5,
                 met=_share(word.span, wide),

@@ -30,7 +30,7 @@ def rank(entries: list[Entry], clues: list[Clue], snapshot: Snapshot) -> list[Sc
     matched = [(entry, found) for entry in entries if (found := matcher.matches(entry))]
     passage_scores = [_bm25f(found, entry.length / average_length) for entry, found in matched]
     scale = max(passage_scores, default=1) ** SCALE_POWER
-    in_file = defaultdict(list)
+    in_file: dict[str, list[Match]] = defaultdict(list)
     for entry, found in matched:
         in_file[entry.path] += found
     file_scores = {path: coverage(found) for path, found in in_file.items()}

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from docmap.errors import DocmapError
 from docmap.index.snapshot import Snapshot
-from docmap.lookup.candidates import CANDIDATES, find_candidates
+from docmap.lookup.candidates import find_candidates
 from docmap.lookup.clues import Clue, find_clues
 from docmap.lookup.copies import is_copy
 from docmap.lookup.ranking import Scored, rank
@@ -51,11 +51,7 @@ def search(query: str, terms: str, filters: Sequence[Sequence[str]], snapshot: S
     clues = sorted(parts[0].clues + parts[1].clues, key=lambda clue: -clue.probes[0].weight)[
         :_MAX_CLUES
     ]
-    ranked = (
-        rank(find_candidates(clues, filters, snapshot, CANDIDATES), clues, snapshot)
-        if clues
-        else []
-    )
+    ranked = rank(find_candidates(clues, filters, snapshot), clues, snapshot) if clues else []
     return Search(parts[0], parts[1], clues, ranked, _sections(ranked))
 
 

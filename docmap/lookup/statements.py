@@ -1,4 +1,4 @@
-"""A found section's sentences, rows and lines of code, each with its chance of holding the answer."""
+"""A section's sentences, rows and lines of code, each with its chance of holding the answer."""
 
 from math import exp, log
 from typing import NamedTuple

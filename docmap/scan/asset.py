@@ -13,6 +13,7 @@ from docmap.scan.records import Asset, Passage, Section
 from docmap.scan.shapes import BLANK, CODE, MORE, PROSE, SILENT, blocks
 from docmap.tokens import count_tokens, shorten
 
+MAX_LINES = 200_000
 MAX_SECTIONS = 20_000
 PASSAGE_TOKENS = 350
 _SUMMARY_TOKENS = 60
@@ -30,6 +31,8 @@ class ScannedFile(NamedTuple):
 
 
 def scan_file(path: str, text: str) -> ScannedFile:
+    if text.count("\n") > MAX_LINES:
+        raise UnreadableError(f"over the limit of {MAX_LINES:,} lines; split it")
     document = _hide_own_block(parse_document(text, mdx=path.lower().endswith(".mdx")), text)
     if len(document.headings) > MAX_SECTIONS:
         raise UnreadableError(f"over the limit of {MAX_SECTIONS:,} headings; split it")
@@ -113,11 +116,11 @@ def _first_sentences(document: Document) -> str:
             text = re.sub(r"^(?:[>*+-] |\[!\w+\] )+", "", text)
             if (
                 " | " not in text
-                and count_tokens(text) >= 8
+                and count_tokens(text) >= 5
                 and re.search("[.。](\\W|$)|[。！？]|[:：!?]$", text)
             ):
                 return text
-            fallback = fallback or text
+            fallback = fallback or text * (" | " not in text and len(text) > 12)
     return fallback
 
 

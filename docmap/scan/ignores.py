@@ -45,7 +45,7 @@ def ignored_by_git(folder: str) -> set[str] | None:
     )
     if answer is None or "./" in (paths := set(answer.split("\0")) - {""}):
         return None
-    # Git also lists a folder that merely holds nothing but ignored files. A doc may yet appear there.
+    # Git also lists a folder that just holds only ignored files. A doc may yet appear there.
     return paths - {path.rstrip("/").rpartition("/")[0] + "/" for path in paths}
 
 

@@ -76,7 +76,7 @@ class _Walk:
             if by_git is None:
                 by_files = ((folder, Patterns.from_file(entries[".gitignore"].path)), *by_files)
         for name, entry in entries.items():
-            # Symlinks are left alone: what they lead to is mapped under its real name, or not at all.
+            # What a symlink leads to is mapped under its real name, or not at all.
             if entry.is_dir(follow_symlinks=False) and name not in _SKIPPED_FOLDERS:
                 path = f"{folder}{name}/"
             elif is_asset(folder + name) and entry.is_file(follow_symlinks=False):

@@ -38,8 +38,8 @@ TOOLS = {
     for tool in (
         _tool(
             "lookup",
-            "Find the doc sections that answer a question. Always pass terms: words the docs likely "
-            "use, in their language. On a weak match retry with the words offered.",
+            "Find the doc sections that answer a question. Always pass terms: words the docs likely"
+            " use, in their language. On a weak match retry with the words offered.",
             ["query"],
             query=_TEXT,
             terms=_TEXT,

@@ -7,7 +7,8 @@ from docmap.cost.readers.base import Reader, Record, seconds
 from docmap.cost.records import Conversation, Step
 
 _WITHOUT_USAGE = {
-    "summary", "attachment", "progress", "queue-operation", "file-history-snapshot", "custom-title", "last-prompt",
+    "summary", "attachment", "progress", "queue-operation", "file-history-snapshot",
+    "custom-title", "last-prompt",
 }  # fmt: skip
 
 

@@ -7,8 +7,8 @@ from docmap.cost.readers.base import Reader, Record
 from docmap.cost.records import Conversation, Step
 
 _FAMILIES = {
-    "agent", "approval", "assistant", "compaction", "permission", "request", "sandbox", "session", "step",
-    "subagent", "system", "tool", "turn", "user", "working-directory",
+    "agent", "approval", "assistant", "compaction", "permission", "request", "sandbox", "session",
+    "step", "subagent", "system", "tool", "turn", "user", "working-directory",
     "text-chunks", "reasoning-chunks", "tool-call-chunks",
 }  # fmt: skip
 _FLOOR_SOURCES = {"agent-instructions": "instructions", "skill-catalog": "skills"}
@@ -95,7 +95,7 @@ class DshReader(Reader):
 
     def _step(self, record: Record, usage: Record, source: Record) -> Step:
         return Step(
-            record.get("time", self._header["createdAt"]) / 1000,
+            (record.get("time") or self._header["createdAt"]) / 1000,
             source.get("model") or "",
             int(usage["inputTokens"]),
             int(usage.get("cacheReadTokens") or 0),

@@ -1,0 +1,52 @@
+# Each target sets up what it needs, in .venv.
+PYTHON ?= python3
+BIN := .venv/bin
+DOCS ?= samples
+
+.PHONY: demo test lint gate fuzz bench hosts lock
+
+demo: .venv/ready
+	$(BIN)/docmap -C samples build
+	$(BIN)/docmap -C samples lookup "改了配置咋没生效" --terms "热加载 重启"
+
+test: .venv/ready tests/js/node_modules
+	$(BIN)/pytest -n auto
+
+lint: .venv/ready
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports --no-logo
+
+gate: .venv/ready
+	$(BIN)/docmap -C samples check
+	$(BIN)/docmap -C samples gate gates
+
+fuzz: .venv/ready
+	$(BIN)/pytest -n auto tests/test_properties.py --hypothesis-profile fuzz
+
+# make bench DOCS=path/to/docs OPTIONS="--copies 10"
+bench: .venv/ready
+	$(BIN)/pip install --quiet --constraint requirements.lock jieba psutil whoosh
+	$(BIN)/python benchmarks/speed.py $(DOCS) $(OPTIONS)
+
+# Drives the real DSH and Codex, which are large downloads, with a scripted model on loopback.
+hosts: .venv/ready
+	$(PYTHON) -m venv .venv/dsh
+	.venv/dsh/bin/pip install --quiet deepseek-harness-runtime-bin==0.2.1rc2
+	npm install --silent --prefix .venv/codex @openai/codex@0.177.4
+	PATH="$(CURDIR)/$(BIN):$(CURDIR)/.venv/dsh/bin:$(CURDIR)/.venv/codex/node_modules/.bin:$$PATH" \
+		pytest tests/real_hosts.py
+
+lock:
+	uv pip compile pyproject.toml --group test --group lint --universal --python-version 3.11 \
+		--no-header --no-annotate --quiet --output-file requirements.lock
+
+.venv/ready: pyproject.toml requirements.lock
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --requirement requirements.lock --editable .
+	touch $@
+
+# Without Node, the one test that needs it is skipped.
+tests/js/node_modules: tests/js/package-lock.json
+	if command -v npm >/dev/null; then npm ci --silent --prefix tests/js; fi

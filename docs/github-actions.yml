@@ -1,0 +1,20 @@
+# Copy this to .github/workflows/docs.yml, and set the repository variable DOCMAP_SOURCE to
+# docmap's git URL with a commit, as in git+https://example.com/docmap.git@COMMIT.
+name: docs
+on: [push, pull_request]
+permissions:
+  contents: read
+jobs:
+  docs:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.13"
+      - run: pip install "$DOCMAP_SOURCE"
+        env:
+          DOCMAP_SOURCE: ${{ vars.DOCMAP_SOURCE }}
+      - run: docmap check
+      - run: docmap gate
+        if: ${{ !cancelled() }}

@@ -1,0 +1,189 @@
+"""Reading the agents' logs: every call counts once."""
+
+import json
+
+import pytest
+import zstandard
+from agent_logs import (
+    claude_reply,
+    codex_call,
+    codex_count,
+    codex_opening,
+    codex_record,
+    dsh_event,
+    dsh_header,
+    dsh_step,
+    jsonl,
+)  # fmt: skip
+from conftest import PROJECT, Repo
+
+KEYS = ("calls", "uncached", "cache_read", "cache_write", "output")
+REAL_SAMPLES = PROJECT.parent / "shared/data/agent-logs"
+
+
+def cost(repo, **logs):
+    repo.write({f"logs/{name}.jsonl": jsonl(records) for name, records in logs.items()})
+    return json.loads(repo.run("cost", "logs", "--json").stdout)
+
+
+def counts(totals):
+    return tuple(totals[key] for key in KEYS)
+
+
+@pytest.mark.skipif(
+    not REAL_SAMPLES.exists(), reason="third-party logs are not part of the project"
+)
+@pytest.mark.parametrize(
+    ("name", "ordinary", "compaction"),
+    [
+        ("dsh/v0-read.jsonl", (2, 3082, 2816, 0, 115), None),
+        ("dsh/v0-fork-parent.jsonl", (3, 3108, 5888, 0, 202), None),
+        ("dsh/v0-fork-child.jsonl", (1, 97, 2816, 0, 39), None),
+        ("dsh/v0-compaction.jsonl", (2, 44, 0, 0, 10), (1, 20, 0, 0, 4)),
+        ("dsh/v4-parent.jsonl", (12, 215298, 66560, 0, 480), (1, 314, 8384, 0, 40)),
+        ("dsh/v4-parent.jsonl.zstd", (12, 215298, 66560, 0, 480), (1, 314, 8384, 0, 40)),
+        ("dsh/v4-fork-child.jsonl", (1, 382, 7424, 0, 40), None),
+        ("claude-code/real-1.0.95-excerpt.jsonl", (7, 55, 134426, 37806, 237), None),
+        ("claude-code/real-2.0.55-subagent-excerpt.jsonl", (1, 3, 0, 15113, 1), None),
+        ("codex/real-0.39.0-excerpt.jsonl", (3, 12528, 5504, 0, 1949), None),
+        (
+            "codex/0.177.4-code-mode-compaction.jsonl",
+            (5, 260263, 48960, 0, 200),
+            (1, 294, 12480, 0, 40),
+        ),
+        ("codex/0.177.4-function-calls.jsonl", (5, 10022, 38528, 0, 200), None),
+    ],
+)
+def test_real_logs(repo, name, ordinary, compaction):
+    report = json.loads(repo.run("cost", REAL_SAMPLES / name, "--json").stdout)
+    assert (counts(report["totals"]), counts(report["compaction_calls"])) == (
+        ordinary,
+        compaction or (0,) * 5,
+    )
+
+
+def test_dsh_forks_and_resumes(repo):
+    parent = [dsh_step(100), dsh_event("session/end-seed"), dsh_step(20, 100)]
+    child = [
+        dsh_header("s2", origin="subagent", isSeeded=True),
+        *parent,
+        dsh_event("session/end-seed", inherited=True),
+        dsh_step(5, 120),
+    ]
+    old = [
+        dsh_header("s3", version=0, seedLength=3),
+        *parent,
+        dsh_event("session/end-seed"),
+        dsh_step(7),
+        dsh_event("session/end-seed"),
+        dsh_step(1),
+    ]
+    numbered = [old[0], *(record | {"seq": seq} for seq, record in enumerate(old[1:]))]
+    report = cost(
+        repo, a=[dsh_header(), *parent], copy=[dsh_header(), *parent[:1]], b=child, c=numbered
+    )
+    assert counts(report["totals"]) == (5, 133, 220, 0, 0)
+    assert (report["main"]["steps"], report["subagents"]["steps"]) == (4, 1)
+
+
+def test_claude_blocks_resumes_and_side_questions(repo):
+    first = [
+        claude_reply("m1", 8),
+        claude_reply("m1", 167),
+        claude_reply("m0", model="<synthetic>"),
+        claude_reply("m2"),
+    ]
+    resumed = [
+        claude_reply("m1", 167, session="s2"),
+        claude_reply("m2", session="s2"),
+        claude_reply("m3", session="s2"),
+    ]
+    side = [claude_reply(call, isSidechain=True, agentId="x") for call in ("m2", "m4")]
+    report = cost(repo, a=side, b=resumed, c=first)
+    assert counts(report["totals"]) == (4, 12, 4000, 800, 170)
+    assert report["subagents"]["steps"] == 1
+
+
+def test_codex_repeats_compactions_and_an_upgrade(repo):
+    old = [
+        codex_count(110, 100),
+        codex_count(110, 100),
+        codex_record("event_msg", type="token_count", info=None),
+    ]
+    new = [
+        codex_call("r1", 300, 100),
+        codex_count(420, 300, 100),
+        codex_call("r1", 300, 100),
+        codex_call("r2", 320, 300),
+    ]
+    report = cost(
+        repo,
+        a=[*codex_opening(), *old, *new, codex_record("compacted", compaction_response_id="r2")],
+    )
+    assert (counts(report["totals"]), counts(report["compaction_calls"])) == (
+        (2, 300, 100, 0, 20),
+        (1, 20, 300, 0, 10),
+    )
+
+
+def test_codex_forks(repo):
+    copied = [*codex_opening(), codex_count(110, 100, at=60)]
+    fork = [*codex_opening("t2", forked_from_id="t1"), *copied, codex_count(320, 200)]
+    assert cost(repo, b=fork)["conversations"][0]["uncertain"]
+    new_fork = [*codex_opening("t3", parent_thread_id="t1"), *copied, codex_call("r1", 400)]
+    report = cost(repo, a=[*codex_opening(), codex_count(110, 100)], c=new_fork)
+    assert counts(report["totals"]) == (3, 700, 0, 0, 30)
+    assert not any(one["uncertain"] for one in report["conversations"])
+
+
+def test_torn_and_unknown_records_are_counted(repo):
+    records = [
+        dsh_header(),
+        dsh_event("novel/thing"),
+        dsh_event("assistant/message", usage={"a": 1}),
+        [],
+        dsh_step(5) | {"cut": "\ud83d"},
+    ]
+    repo.write(
+        {
+            "a.jsonl": jsonl(records) + '{"type": "assis',
+            "notes.jsonl": '{"a": 1}\n',
+            "image.png": b"\x89PNG\0",
+        }
+    )
+    done = repo.run("cost", "a.jsonl", "notes.jsonl", "--json")
+    report = json.loads(done.stdout)
+    assert (
+        report["totals"]["calls"],
+        report["skipped"]["torn_lines"],
+        report["skipped"]["unknown_records"],
+    ) == (1, 1, 3)
+    assert "notes.jsonl: not a log" in done.stderr
+    assert "image.png: not a log" in repo.error("cost", "image.png")
+
+
+def test_this_repos_logs_are_found_in_the_usual_places(repo, home):
+    assert "found no logs" in repo.error("cost")
+    here = str(repo.root)
+    frames = [
+        zstandard.compress(jsonl([record]).encode())
+        for record in (dsh_header(cwd=here), dsh_step(1), dsh_step(10), dsh_step(9))
+    ]
+    Repo(home).write(
+        {
+            ".dsh/sessions/k/s1/session.v4.jsonl.zstd": b"".join(frames)[:-20],
+            ".dsh/sessions/k/s1/session.jsonl": jsonl(
+                [dsh_header("old", cwd=here), dsh_step(5000)]
+            ),
+            ".dsh/sessions/k/s2/session.jsonl": jsonl(
+                [dsh_header("s2", cwd=here + "-other"), dsh_step(5000)]
+            ),
+            ".claude/projects/p/s1/subagents/agent-a.jsonl": jsonl(
+                [{"type": "summary"}, claude_reply("m", cwd=f"{here}/src")]
+            ),
+            ".codex/sessions/2026/12/01/rollout-a.jsonl": jsonl(
+                [*codex_opening(cwd=here), codex_call("r", 100)]
+            ),
+        }
+    )
+    assert json.loads(repo.run("cost", "--json").stdout)["totals"]["uncached"] == 114

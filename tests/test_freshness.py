@@ -1,0 +1,87 @@
+"""The index is a cache: never stale, and never in the way."""
+
+import os
+import shutil
+import subprocess
+
+import pytest
+from conftest import Repo
+
+from docmap import DocMap
+
+DOC = {"docs/a.md": "# Animals\n\nThe walrus sleeps.\n"}
+
+
+def test_edits_renames_and_deletions_are_seen_without_a_build(repo):
+    assert repo.write(DOC).first("walrus") == "docs/a.md#animals"
+    (repo.root / "docs").rename(repo.root / "文 档")
+    assert repo.first("walrus") == "文 档/a.md#animals"
+    assert (
+        repo.write({"文 档/deep/b.md": "# Puffin\n"}).docs.read("文 档/deep/b.md").text
+        == "# Puffin"
+    )
+    (repo.root / "文 档/a.md").unlink()
+    assert repo.docs.lookup("walrus").status == "none"
+    assert "AGENTS.md" not in repo.files()
+
+
+def test_an_edit_of_the_same_size_and_time_is_seen(repo):
+    path = repo.write(DOC).root / "docs/a.md"
+    before = path.stat()
+    for animal in ("badger", "ferret", "gibbon") * 5:
+        path.write_text(f"# Animals\n\nThe {animal} sleeps.\n")
+        os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
+        assert animal in repo.docs.read("docs/a.md").text
+
+
+def test_only_what_changed_is_indexed_again(clinic):
+    clinic.docs.build()
+    totals = []
+    os.utime(clinic.root / "README.md")
+    DocMap(clinic.write(DOC).root).build(lambda done, total: totals.append(total))
+    assert totals == [1]
+
+
+def test_git_never_sees_the_index(repo):
+    repo.commit(DOC).docs.lookup("walrus")
+    assert subprocess.check_output(["git", "status", "--porcelain"], cwd=repo.root) == b""
+
+
+@pytest.mark.parametrize("pattern", ["meta.json", "*.store", "*.idx", "*.term", "*.fast", "*"])
+@pytest.mark.parametrize(
+    "damage", [lambda data: data[: len(data) // 2], lambda data: b"", lambda data: b"x" * len(data)]
+)
+def test_a_damaged_index_is_rebuilt(repo, pattern, damage):
+    right = repo.write(DOC).docs.lookup("walrus")
+    for file in (repo.root / ".docmap/index").glob(pattern):
+        data = damage(file.read_bytes())
+        file.unlink()
+        file.write_bytes(data)
+    docs = DocMap(repo.root)
+    assert docs.lookup("walrus") == right
+    assert docs.store.home == str(repo.root / ".docmap")
+
+
+def test_another_repos_index_is_not_trusted(repo, tmp_path):
+    other = Repo(tmp_path / "other").write({"docs/a.md": "# Secrets\n\nThe walrus lies.\n"})
+    other.docs.build()
+    shutil.copytree(other.root / ".docmap", repo.root / ".docmap")
+    assert repo.write(DOC).first("walrus") == "docs/a.md#animals"
+
+
+@pytest.mark.parametrize("link", [".docmap", ".docmap/index", ".docmap/lock", ".docmap/.gitignore"])
+def test_nothing_is_written_through_a_planted_symlink(repo, tmp_path, link):
+    outside = Repo(tmp_path / "outside").write({"index/precious": "mine"})
+    before = outside.files()
+    (repo.root / link).parent.mkdir(exist_ok=True)
+    (repo.root / link).symlink_to(
+        outside.root / ("index/precious" if link[-4:] in ("lock", "nore") else "")
+    )
+    assert repo.write(DOC).first("walrus") == "docs/a.md#animals"
+    assert outside.files() == before
+
+
+def test_the_index_may_vanish_under_a_running_process(repo):
+    repo.write(DOC).docs.build()
+    shutil.rmtree(repo.root / ".docmap")
+    assert repo.write({"b.md": "# Puffin\n"}).first("puffin") == "b.md#puffin"

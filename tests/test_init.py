@@ -1,0 +1,139 @@
+"""`docmap init`."""
+
+import json
+import tomllib
+
+import pytest
+from conftest import Repo
+
+from docmap.hosts import jsonc
+
+ALL = ["--hook", "--agent", "dsh,claude,codex,cursor,copilot,gemini"]
+DOC = {"docs/deploy.md": "# Deploying\n\n## Rollback\n\nRevert the release tag.\n"}
+THEIRS = {
+    "AGENTS.md": "# Rules\r\n\r\nBe kind.",
+    "CLAUDE.md": "Use tabs.",
+    "GEMINI.md": "",
+    ".mcp.json": '{"mcpServers":{"other":{"command":"x"}}}',
+    ".claude/settings.json": '{\n\t"hooks": {\n\t\t"Stop": [{"hooks": []}]\n\t}\n}\n',
+    ".codex/config.toml": "# mine\nmodel = 'x'\n\n[mcp_servers.other]\ncommand = 'x'",
+    ".cursor/mcp.json": '\ufeff{\r\n  "mcpServers": {}\r\n}',
+    ".vscode/mcp.json": (
+        '// mine\n{ // "docmap"\n  "servers": {\n    /* a */ "other": {"url": "http://x//y"},\n '
+        " },\n}\n"
+    ),
+    ".gemini/settings.json": "{}",
+}
+
+
+def test_it_wires_the_agents_that_it_finds(repo, home):
+    text = (
+        repo.write(DOC | {"CLAUDE.md": "Use tabs.\n", ".codex/config.toml": ""}).run("init").stdout
+    )
+    assert text.startswith("agents: Claude Code, Codex\n")
+    assert repo.text("CLAUDE.md") == "Use tabs.\n\n@AGENTS.md\n"
+    assert json.loads(repo.text(".mcp.json"))["mcpServers"]["docmap"]["args"] == ["mcp"]
+    assert tomllib.loads(repo.text(".codex/config.toml")) == {
+        "mcp_servers": {"docmap": {"command": "docmap", "args": ["mcp"]}}
+    }
+    assert "deploy.md#rollback" in repo.text("gates/starter.yaml")
+    repo.run("gate")
+    repo.run("check")
+    assert not list(home.iterdir())
+
+
+def test_for_dsh_it_prints_the_patch(repo):
+    assert "name: '@deepseek-ai/dsh-mcp-client'" in repo.write(DOC).run("init").stdout
+
+
+@pytest.mark.parametrize("theirs", [{}, THEIRS], ids=["empty", "their own files"])
+def test_it_is_idempotent_and_remove_restores_every_byte(repo, theirs):
+    before = repo.write(DOC | theirs).files()
+    assert "added" in repo.run("init", "--dry-run", *ALL).stdout
+    assert repo.files() == before
+    assert "left alone" not in repo.run("init", *ALL).stdout
+    wired = repo.files()
+    assert "added" not in repo.run("init", *ALL).stdout
+    repo.run("init", "--remove", "--dry-run")
+    assert repo.files() == wired
+    for agent in json.loads(repo.run("floor", "--json").stdout)["agents"]:
+        assert [file["path"] for file in agent["files"]].count("AGENTS.md") == 1
+    for name in (name for name in wired if name.endswith(".json")):
+        assert (
+            "docmap" in json.dumps(jsonc.loads(repo.text(name).lstrip("\ufeff")))
+            or name == ".docmap-init.json"
+        )
+    repo.run("init", "--remove")
+    assert repo.files() == before
+
+
+def test_remove_leaves_what_was_there_or_came_since(repo):
+    own = '{"mcpServers": {"docmap": {"command": "uvx"}}}'
+    repo.write(DOC | {".mcp.json": own}).docs.build()
+    repo.run("init", "--agent", "claude", "--agent", "cursor")
+    cursor = json.loads(repo.text(".cursor/mcp.json"))
+    cursor["mcpServers"] = {"first": {}} | cursor["mcpServers"]
+    repo.write(
+        {
+            ".cursor/mcp.json": json.dumps(cursor),
+            "CLAUDE.md": "@AGENTS.md\nMine.\n",
+            "gates/starter.yaml": "- mine",
+        }
+    )
+    assert "gates/starter.yaml was left alone" in repo.run("init", "--remove").stdout
+    assert json.loads(repo.text(".cursor/mcp.json")) == {"mcpServers": {"first": {}}}
+    assert (repo.text(".mcp.json"), repo.text("CLAUDE.md"), repo.text("gates/starter.yaml")) == (
+        own,
+        "Mine.\n",
+        "- mine",
+    )
+    assert "docmap:start" in repo.text("AGENTS.md")
+
+
+@pytest.mark.parametrize(
+    ("agent", "name", "text"),
+    [
+        ("claude", ".mcp.json", '{"mcpServers": '),
+        ("claude", ".mcp.json", '{"mcpServers": []}'),
+        ("codex", ".codex/config.toml", "model = "),
+        ("codex", ".codex/config.toml", "mcp_servers = {other = {command = 'x'}}"),
+    ],
+)
+def test_a_file_that_it_cannot_edit_is_left_alone(repo, agent, name, text):
+    output = repo.write(DOC | {name: text}).run("init", "--agent", agent).stdout
+    assert repo.text(name) == text
+    assert '"mcp"' in output.partition(f"{name} was left alone")[2]
+
+
+def test_it_changes_only_the_repo(repo, tmp_path):
+    outside = Repo(tmp_path / "outside").write({"settings.json": "{}"})
+    (repo.write(DOC).root / ".claude").symlink_to(outside.root)
+    assert "left alone" in repo.run("init", "--hook").stdout
+    assert outside.files() == {"settings.json": b"{}"}
+
+
+def test_no_import_where_the_shell_is_loaded_already(repo):
+    repo.write(
+        DOC
+        | {
+            "AGENTS.md": "Mine.\n",
+            ".gemini/settings.json": '{"context": {"fileName": ["AGENTS.md"]}}',
+        }
+    )
+    (repo.root / "CLAUDE.md").symlink_to("AGENTS.md")
+    repo.run("init")
+    assert "@" not in repo.text("AGENTS.md")
+    assert "GEMINI.md" not in repo.files()
+
+
+@pytest.mark.parametrize(
+    "trouble", [{}, {"docmap.yaml": "oops: 1"}, {"AGENTS.md": "<!-- docmap:end -->"}]
+)
+def test_the_finish_hook_can_never_send_the_agent_back(repo, trouble):
+    repo.write(DOC).run("init", "--hook", "--agent", "claude")
+    [hook] = json.loads(repo.text(".claude/settings.json"))["hooks"]["Stop"][0]["hooks"]
+    done = repo.write({"new.md": "# Puffin\n"} | trouble).run(
+        *hook["command"].split()[1:], input="{}"
+    )
+    assert done.stdout == ""
+    assert ("Puffin" in repo.text("AGENTS.md")) != bool(trouble)

@@ -1,0 +1,172 @@
+"""What must hold for any input. `make fuzz` runs these for much longer."""
+
+import contextlib
+import json
+import shutil
+import tempfile
+from pathlib import Path
+
+from conftest import Repo
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from docmap import DocMap, DocmapError
+from docmap.cost.actions import tool_actions
+from docmap.hosts import jsonc
+from docmap.index.documents import prepare
+from docmap.layers.splice import with_block, without_block
+from docmap.scan.asset import scan_file
+from docmap.scan.markers import END, START
+from docmap.textfile import Decoded
+from docmap.tokens import count_tokens
+from docmap.yamltree import parse_yaml
+
+WORDS = [
+    "配置",
+    "重启",
+    "打印",
+    "处方",
+    "cache",
+    "retry",
+    "deploy",
+    "getUserId",
+    "--force",
+    "v1.2",
+    "續借",
+    "C++",
+]
+SYNTAX = [
+    "# ", "## ", "- ", "> ", "    ", "```", "~~~", "---", "+++", "===", "|", "|-|-|", "a|b", "$$",
+    "!!! note", ":::", "<h2>", "</h2>", "<!--", "-->", "<div>", "{/*", "*/}", "{#id}", "import x",
+    "[a]: b", "[a](b.md#c)", "![", "`", "title: ", "aliases:", "\n", "\n", "\n", "\n\n", "\n\n",
+    " ", "。", ". ", "\t", "\u3000", "\x0c", "\u2028", "'", "_",
+]  # fmt: skip
+markdown = st.lists(st.sampled_from(WORDS + SYNTAX) | st.text(max_size=2), max_size=60).map("".join)
+sentences = st.lists(st.sampled_from(WORDS), min_size=1, max_size=6).map(" ".join)
+prose = st.lists(st.tuples(sentences, sentences), max_size=30).map(
+    lambda parts: "".join(f"## {a}\n\n{b}\n\n" for a, b in parts)
+)
+names = st.sampled_from(["a.md", "b.mdx", "docs/c.md", "docs/c.zh.md", "old/d#1.md"])
+slow = settings(max_examples=max(10, settings().max_examples // 25))
+
+
+@contextlib.contextmanager
+def scratch():
+    with tempfile.TemporaryDirectory() as folder:
+        yield Repo(Path(folder, "repo"))
+
+
+@given(markdown, names)
+def test_sections_and_passages_tile_their_file(text, name):
+    text = text.replace("\r", "")
+    file = scan_file(name, text)
+    lines = [
+        line for section in file.sections for line in range(section.line, section.end_line + 1)
+    ]
+    passages = [passage for passages in file.passages for passage in passages]
+    assert lines == list(range(1, sum(len(passage.shape) for passage in passages) + 1))
+    assert "\n".join(passage.text for passage in passages) == text.removesuffix("\n")
+
+
+@given(markdown.map(str.encode) | st.binary(), names)
+def test_any_file_is_indexed_or_named(data, name):
+    with scratch() as repo:
+        file = prepare(str(repo.write({name: data}).root), name)
+        assert bool(file.documents) != bool(file.problem)
+
+
+@slow
+@given(st.lists(st.tuples(names, st.none() | prose | markdown), min_size=3, max_size=12), sentences)
+def test_any_edits_leave_what_a_fresh_build_would(edits, query):
+    with scratch() as repo:
+        for name, text in edits:
+            (repo.root / name).unlink(missing_ok=True) if text is None else repo.write({name: text})
+            repo.docs.lookup(query)
+        edited = repo.docs.cards(), repo.docs.lookup(query), repo.docs.explain(query)
+        shutil.rmtree(repo.root / ".docmap")
+        fresh = DocMap(repo.root)
+        assert (fresh.cards(), fresh.lookup(query), fresh.explain(query)) == edited
+
+
+@slow
+@given(st.dictionaries(names, prose | markdown, min_size=1), st.integers(100, 600))
+def test_every_hit_reads_back_within_budget(files, budget):
+    with scratch() as repo:
+        repo.write(files)
+        for word in WORDS:
+            reply = repo.docs.lookup(word, budget=budget)
+            assert count_tokens(reply.text) <= budget
+            for hit in reply.hits:
+                reading = repo.docs.read(hit.ref, budget)
+                assert reading.path == hit.path
+                assert hit.line <= reading.line <= hit.end_line
+                assert count_tokens(reading.text) <= budget
+        assert all(
+            count_tokens(repo.docs.card(path, budget).text) <= budget
+            for path in [None, *repo.mapped()]
+        )
+
+
+@given(markdown | st.text(st.characters()), st.none() | markdown, st.integers(100, 2000))
+def test_no_query_raises_or_exceeds_its_budget(shared_clinic, query, terms, budget):
+    reply = shared_clinic.docs.lookup(query, terms, budget)
+    assert count_tokens(reply.text) <= budget
+    assert (reply.status == "none") == (not reply.hits)
+    reply.text.encode()
+
+
+@given(
+    st.sampled_from(["docs/print.md", "docs", ""]), st.text("#:L0129-%/.纸 \\\0\udc80") | st.text()
+)
+def test_any_reference_is_read_or_refused(shared_clinic, path, rest):
+    try:
+        assert shared_clinic.docs.read(path + rest).path in shared_clinic.mapped()
+    except DocmapError as error:
+        assert "docmap card" in str(error) or "Nearest" in str(error)
+
+
+@given(markdown, st.sampled_from(["\n", "\r\n"]))
+def test_the_shell_goes_in_once_and_comes_out_clean(text, newline):
+    text, block = text.replace("\r", "").replace("\n", newline), f"{START}\nMap.\n\n- a\n{END}"
+    added = with_block(Decoded(text), block)
+    assert with_block(Decoded(added), block) == added
+    assert without_block(Decoded(added)) == text
+
+
+values = st.recursive(
+    st.none() | st.text('a/*",]} \\'),
+    lambda inner: st.lists(inner) | st.dictionaries(st.text("ab/"), inner),
+    max_leaves=6,
+)
+
+
+@given(
+    st.dictionaries(st.text("ab"), values),
+    st.sampled_from([None, 2, "\t"]),
+    st.sampled_from(["", "// c\n", "/* , } */"]),
+)
+def test_json_edits_are_undone_to_the_byte(settings_before, indent, comment):
+    text = comment + json.dumps(settings_before, indent=indent).replace("{", "{" + comment, 1)
+    added = jsonc.insert(text, [], "docmap", {"args": ["mcp"]})
+    assert jsonc.loads(added) == settings_before | {"docmap": {"args": ["mcp"]}}
+    assert jsonc.remove(added, [], 0) == text
+
+
+@given(st.text("ab:-,[]{}&*!#?|>'\" \n\t%@\0\x85"))
+def test_any_yaml_is_parsed_or_refused_with_its_place(text):
+    try:
+        assert parse_yaml(text, "x.yaml").line >= 1
+    except DocmapError as error:
+        assert str(error).startswith("x.yaml:")
+
+
+@given(
+    st.lists(
+        st.sampled_from(
+            ["docmap", "lookup", "cat", "rg", "sed", "2", "--terms", "a.md", *"|&;<>'\"\\ "]
+        )
+    )
+)
+def test_any_shell_command_is_classified(words):
+    actions = tool_actions("bash", {"command": " ".join(words)})
+    assert {action.kind for action in actions} <= {"lookup", "search", "read"}
