@@ -117,27 +117,21 @@ def drive(project, *command, **environment):
     subprocess.run(command, env=os.environ | environment, **options)
 
 
+def escaped(text):
+    return json.dumps(text)[1:-1]
+
+
 def assert_wired(project, agent, requests):
-    def holds(request, text):
-        return json.dumps(text)[1:-1] in json.dumps(request)
+    first, last = json.dumps(requests[0]), json.dumps(requests[-1])
+    shell = escaped(project.text("AGENTS.md").split("<!-- docmap:")[1])
+    assert first.count(shell) == 1
+    assert escaped(project.docs.lookup(**json.loads(LOOKUP)).text) in last
 
-    first, last = requests[0], requests[-1]
-    shell = (
-        project.text("AGENTS.md")
-        .partition("<!-- docmap:start -->")[2]
-        .partition("<!-- docmap:end -->")[0]
-    )
-    assert json.dumps(first).count(json.dumps(shell)[1:-1]) == 1
-    assert holds(last, project.docs.lookup(**json.loads(LOOKUP)).text)
-
-    marks = {path: f"probe of {path}!" for path in CANDIDATES} | SKILLS | {"AGENTS.md": shell}
-    marks |= {
-        card.path: card.path.split("/")[-2] + ":" for card in project.docs.cards(".agents/skills")
-    }
+    marks = {path: f"probe of {path}!" for path in CANDIDATES}
+    marks |= {c.path: c.path.split("/")[-2] for c in project.docs.cards() if c.kind == "skill"}
+    sent = {path for path, mark in marks.items() if mark in first.replace(shell, "")}
     [floor] = json.loads(project.run("floor", "--agent", agent, "--json").stdout)["agents"]
-    assert {file["path"] for file in floor["files"]} == {
-        path for path, mark in marks.items() if holds(first, mark) or holds(first, f"`{mark[:-1]}`")
-    }
+    assert {file["path"] for file in floor["files"]} == sent | {"AGENTS.md"}
 
     assert json.loads(project.run("cost", "--json").stdout)["totals"]["calls"] == len(requests)
     assert json.loads(project.run("cost", "misses", "--json").stdout)["lookups"] == 1
@@ -176,7 +170,9 @@ def test_codex(project, model, home):
         model_provider = "mock"
         check_for_update_on_startup = false
         analytics.enabled = false
-        model_providers.mock = {{name = "mock", base_url = "{model.url}/v1", wire_api = "responses"}}
+        model_providers.mock.name = "mock"
+        model_providers.mock.base_url = "{model.url}/v1"
+        model_providers.mock.wire_api = "responses"
         projects."{project.root}".trust_level = "trusted"
     """)
     drive(
