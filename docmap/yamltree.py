@@ -70,8 +70,11 @@ class Node:
 
 def parse_yaml(text: str, file: str) -> Node:
     """Built from events: the library's own loader expands any alias, and forgets repeated keys."""
+    if text.startswith("```"):
+        raise DocmapError(f"{file}:1: this is a Markdown code fence. Remove it, and the closing one.")
     try:
-        events = yaml.parse(text, Loader=_Loader)
+        # Text pasted from a web page has no-break spaces, which YAML does not take for spaces.
+        events = yaml.parse(text.replace("\xa0", " "), Loader=_Loader)
         builder = _TreeBuilder(events, file)
         documents = [builder.build(event) for event in events if isinstance(event, yaml.NodeEvent)]
     except yaml.MarkedYAMLError as error:

@@ -13,7 +13,7 @@ DOC = {"docs/deploy.md": "# Deploying\n\n## Rollback\n\nRevert the release tag.\
 THEIRS = {
     "AGENTS.md": "# Rules\r\n\r\nBe kind.",
     "CLAUDE.md": "Use tabs.",
-    "GEMINI.md": "",
+    "GEMINI.md": "Mixed\r\nline ends\n",
     ".mcp.json": '{"mcpServers":{"other":{"command":"x"}}}',
     ".claude/settings.json": '{\n\t"hooks": {\n\t\t"Stop": [{"hooks": []}]\n\t}\n}\n',
     ".codex/config.toml": "# mine\nmodel = 'x'\n\n[mcp_servers.other]\ncommand = 'x'",

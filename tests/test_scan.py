@@ -154,7 +154,7 @@ def test_symlinks_add_nothing_and_leak_nothing(repo, tmp_path):
 
 def test_include_and_exclude(repo):
     repo.write(dict.fromkeys(["a.md", "docs/b.md", "docs/old/c.md", "docs/old/keep.md"], DOC))
-    repo.write({"docmap.yaml": "include: .\\docs\nexclude: [old/, '!keep.md']\n"})
+    repo.write({"docmap.yaml": "include:\xa0.\\docs\nexclude: [old/, '!keep.md']\n"})
     assert repo.mapped() == ["docs/b.md", "docs/old/keep.md"]
 
 
@@ -171,6 +171,7 @@ def test_include_and_exclude(repo):
         ("exclude：a", "ASCII colon"),
         ("exclude: a, b", "one pattern an item"),
         ("exclude: [“private”]", "curly quotes"),
+        ("```yaml\nexclude: [a]\n```", "code fence"),
         ("synonyms: [lonely]", "two words or more"),
     ],
 )

@@ -157,6 +157,12 @@ def test_a_console_that_is_not_utf8(shared_clinic, encoding):
     assert '"anchor": "纸张设置"' in done.stdout
 
 
+def test_an_ascii_locale(repo):
+    locale = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    done = repo.write({"文 档.md": "# 盘点\n"}).run("lookup", "盘点", env=locale)
+    assert done.stdout.startswith("文 档.md#盘点")
+
+
 def test_a_terminal_that_cannot_show_chinese(shared_clinic):
     ours, theirs = os.openpty()
     command = [*DOCMAP, "lookup", "纸张设置", "--budget", "100"]

@@ -81,6 +81,9 @@ def run(arguments: list[str] | None = None) -> int:
 
 
 def main() -> None:
+    if sys.getfilesystemencoding() == "ascii":  # Chinese arguments and file names would be garbled
+        command = [sys.executable, "-P", "-m", "docmap", *sys.argv[1:]]
+        os.execve(sys.executable, command, os.environ | {"PYTHONUTF8": "1"})
     # A lookup is over in milliseconds. Collecting garbage on the way, and taking the interpreter
     # apart at the end, would add a fifth to that.
     gc.set_threshold(100_000)

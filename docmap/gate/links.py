@@ -84,14 +84,22 @@ class _Judge:
             # From a leading slash, only the site knows where a path starts.
             if target.startswith("/") or self._may_appear(path):
                 return None
-            fixes = [f"{near}#{anchor}" if anchor else near for near in self._nearest(path)]
+            # Every folder has a README, and a file that lacks the anchor is likely another.
+            fixes = [
+                f"{near}#{anchor}" if anchor else near
+                for near in self._nearest(path)
+                if _folder_of_index(near) == _folder_of_index(path) and not self._lacks(near, anchor)
+            ]
             return "no such file." + _fix(source, fixes)
-        known = self._anchors(file) if anchor and not _UNJUDGED_ANCHOR.match(anchor) else None
-        if known is None or _loose(anchor) in known:
+        if not self._lacks(file, anchor):
             return None
         return "no such anchor." + _fix(
             source, nearest_sections(self._snapshot.source(file), anchor, self._snapshot)
         )
+
+    def _lacks(self, path: str, anchor: str) -> bool:
+        known = self._anchors(path) if anchor and not _UNJUDGED_ANCHOR.match(anchor) else None
+        return known is not None and _loose(anchor) not in known
 
     def _may_appear_later(self, path: str) -> bool:
         """Whether it exists unmapped, lies in a submodule, or is ignored, as generated docs are."""
@@ -112,6 +120,11 @@ class _Judge:
             text for section in source.sections for text in (section.anchor, section.title)
         ]
         return set(map(_loose, [*source.other_anchors, *labels, *spellings]))
+
+
+def _folder_of_index(path: str) -> str | None:
+    *_, folder, name = ["", *path.lower().split("/")]
+    return folder if name.startswith(("readme.", "index.")) else None
 
 
 def _loose(anchor: str) -> str:

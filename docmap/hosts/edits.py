@@ -82,7 +82,7 @@ def _unappend(text: str, old: Decoded) -> str:
     before, found, after = (2 * newline + old.text).rpartition(newline + text + newline)
     if not found:
         return old.text
-    kept = before if before.endswith(newline) else before + newline
+    kept = before if before.endswith(("\n", "\r")) else before + newline
     return kept[2 * len(newline) :] + after
 
 
