@@ -245,6 +245,10 @@ def test_tune_says_when_it_has_nothing_to_recommend(repo, conversations, verdict
         ("sed -n 1,9p docs/a.md", None),
         ("cat docs/a.md | head", None),
         ("pytest | grep FAIL", None),
+        ("for f in a b; do timeout 5 git -C . grep x; done", "search"),
+        ("find . -exec grep x {} +", "search"),
+        ("cat docs/*.md | grep x", "search"),
+        ("type python # cat a.md", None),
         ("cat > docs/a.md <<EOF\ngrep x\nEOF", None),
         ("docmap read docs/a.md", None),
     ],
@@ -326,3 +330,22 @@ def test_the_page_is_self_contained_and_leaks_nothing(repo):
     page = repo.text("cost.html")
     assert "&lt;img src=x&gt;" in page
     assert not re.search(r"SECRET|<script|<img|<b>|<link|(src|href)=\"http", page)
+
+
+def test_a_read_is_not_charged_for_other_output(repo):
+    records = claude_tool("c1", "Bash", "word " * 999, command="cat a.md && pytest")
+    records += claude_tool("c2", "Bash", "word " * 99, command="cd docs && cat b.md # check it")
+    assert [
+        read["path"] for read in cost(repo, [*records, claude_reply("m")])["dearest_reads"]
+    ] == ["b.md"]
+
+
+def test_a_manual_compaction_is_not_taken_for_the_trigger(repo):
+    tuning = tune(repo, [[*range(12_000, 60_000, 2000), *range(30_000, 330_000, 2000)]] * 3)
+    assert abs(tuning["model_error"]["money"]) < 0.05
+    assert tuning["recommended"]
+
+
+def test_tune_can_advise_a_higher_trigger(repo):
+    tuning = tune(repo, [[12_000] + [40_000, 42_000, 44_000, 46_000, 48_000] * 30] * 3)
+    assert tuning["recommended"][0] > 48_000

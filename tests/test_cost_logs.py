@@ -187,3 +187,29 @@ def test_this_repos_logs_are_found_in_the_usual_places(repo, home):
         }
     )
     assert json.loads(repo.run("cost", "--json").stdout)["totals"]["uncached"] == 114
+
+
+@pytest.mark.parametrize("damage", [lambda frame: frame[:-9], lambda frame: b"\0" * 64])
+def test_a_damaged_frame_costs_only_itself(repo, damage):
+    frames = [
+        zstandard.compress(jsonl([record]).encode())
+        for record in (dsh_header(), *[dsh_step(1)] * 3)
+    ]
+    repo.write({"a.zstd": b"".join(frames[:-1]) + damage(frames[-1])})
+    report = json.loads(repo.run("cost", "a.zstd", "--json").stdout)
+    assert (report["totals"]["calls"], report["skipped"]["torn_lines"]) == (2, 1)
+
+
+def test_a_copied_compaction_counts_once(repo):
+    def history(session):
+        boundary = {"type": "system", "subtype": "compact_boundary", "sessionId": session}
+        return [claude_reply("m1", session=session), boundary]
+
+    report = cost(repo, a=history("s1"), b=[*history("s2"), claude_reply("m2", session="s2")])
+    assert (report["totals"]["calls"], report["main"]["compactions"]) == (2, 1)
+
+
+def test_html_never_writes_over_a_log(repo):
+    assert "would write over a.jsonl" in repo.write({"a.jsonl": "mine"}).error(
+        "cost", "--html", "a.jsonl"
+    )

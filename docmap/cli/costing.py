@@ -4,6 +4,7 @@ import gc
 import os
 from datetime import datetime
 from math import inf
+from statistics import median_low
 from typing import TYPE_CHECKING
 
 import click
@@ -53,6 +54,8 @@ def report(logs: tuple[str, ...], split: datetime | None, html: str | None, as_j
     from docmap.cost.report import make_report
     from docmap.cost.text import as_text, report_blocks
 
+    if html and not html.lower().endswith((".html", ".htm")):  # as in `--html logs/*`
+        raise DocmapError(f"--html would write over {html}. Give it a name that ends in .html.")
     loaded, prices, config = _load(logs)
     made = make_report(loaded, prices, config, split)
     if html:
@@ -207,10 +210,12 @@ def cache(
 
     given = None
     if input_price and read_price is not None:
-        write = write_price or input_price
+        write = input_price if write_price is None else write_price
         given = Rates(input_price, read_price, write, long_write_price or write, 0)
     elif input_price or read_price or write_price or long_write_price or gaps:
         raise DocmapError("prices go together. Give both --input-price and --read-price.")
+    if gaps and logs:
+        raise DocmapError("the logs have their own gaps. Leave out --gap, or the logs.")
     if given and not logs:
         currency = load_config(open_docs().root).currency
         assessed = [
@@ -227,9 +232,8 @@ def cache(
             prices.currency,
             assess_logs(loaded.conversations, prices, given, hit_rate),
         )
-        prefix_tokens = prefix_tokens or min(
-            (chat.steps[0].prompt for chat in loaded.conversations if chat.steps), default=None
-        )
+        floors = [c.steps[0].prompt for c in loaded.conversations if c.steps and not c.is_subagent]
+        prefix_tokens = prefix_tokens or median_low(floors or [0])
         _warn_of_unknown(prices)
     ratio = safe_ratio(prefix_tokens, tier) if prefix_tokens and tier else None
     if as_json:

@@ -132,7 +132,7 @@ def measure(chat: Conversation, prices: Prices) -> Figures:
         cache_hit_rate=share(totals.cache_read, totals.input),
         totals=totals,
         compactions=len(chat.compactions),
-        compaction_calls=total([call for call in chat.compactions.values() if call], prices),
+        compaction_calls=total(chat.summary_calls, prices),
         cache_breaks=_breaks(chat, prompts, prices) if totals.cache_read else [],
     )
 
@@ -179,10 +179,7 @@ def _breaks(chat: Conversation, prompts: list[int], prices: Prices) -> list[Brea
         else:
             cause = "expiry" if step.time - chat.steps[number - 1].time > CACHE_TTL else "other"
         rates = prices.rates(step)
-        premium = (
-            rates
-            and ((rates.cache_write if step.cache_write else rates.input) - rates.cache_read) / 1e6
-        )
+        premium = rates and rates.fresh(step) - rates.cache_read / 1e6
         breaks.append(
             Break(
                 number, cause, max(0, resent), None if premium is None else max(0, resent) * premium

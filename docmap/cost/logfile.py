@@ -5,7 +5,7 @@ import json
 from collections.abc import Generator, Iterator
 from contextlib import closing
 from itertools import chain, islice
-from typing import Any, NamedTuple
+from typing import IO, Any, NamedTuple
 
 import orjson
 import zstandard
@@ -21,6 +21,8 @@ READERS: tuple[type[Reader], ...] = (DshReader, ClaudeReader, CodexReader)
 MAX_LINE_BYTES = 64_000_000
 _OPENING_LINES = 200  # a log shows its format within these
 _BUFFER = 1 << 20
+_PACKED_CHUNK = 1 << 14
+_TORN = b"(torn)\n"
 _MALFORMED = (ValueError, LookupError, TypeError, AttributeError, OverflowError, RecursionError)
 
 
@@ -80,14 +82,32 @@ def _parse_leniently(line: bytes) -> Any:
 def _lines(path: str) -> Generator[bytes, None, None]:
     try:
         with io.BufferedReader(io.FileIO(path), _BUFFER) as file:
-            stream: io.BufferedReader[Any] = file
-            if file.peek(4).startswith(zstandard.FRAME_HEADER):  # DSH writes a frame at a time
-                stream = io.BufferedReader(
-                    zstandard.ZstdDecompressor().stream_reader(file, read_across_frames=True)
-                )
-            while line := stream.readline(MAX_LINE_BYTES):
-                yield line
-    except zstandard.ZstdError:
-        yield b"a torn frame"
+            if file.peek(4).startswith(zstandard.FRAME_HEADER):
+                yield from _unpacked_lines(file)
+            else:
+                yield from iter(lambda: file.readline(MAX_LINE_BYTES), b"")
     except OSError as error:
         raise UnreadableError(str(error.strerror).lower()) from error
+
+
+def _unpacked_lines(file: IO[bytes]) -> Iterator[bytes]:
+    """Frame by frame: the library's own stream hides a torn frame, and ends at a bad one."""
+    context = zstandard.ZstdDecompressor()
+    frame, unfinished = None, bytearray()
+    while packed := file.read(_PACKED_CHUNK):
+        while packed:
+            frame = frame or context.decompressobj()
+            try:
+                text = frame.decompress(packed)
+            except zstandard.ZstdError:
+                _, magic, rest = packed[1:].partition(zstandard.FRAME_HEADER)
+                text, frame, packed = _TORN, None, magic + rest
+            else:
+                frame, packed = (None, frame.unused_data) if frame.eof else (frame, b"")
+            unfinished += text
+            if b"\n" in text or len(unfinished) > MAX_LINE_BYTES:
+                *lines, last = bytes(unfinished).split(b"\n")
+                unfinished = bytearray(last[:MAX_LINE_BYTES] if lines else _TORN[:-1])
+                yield from filter(None, lines)
+    if unfinished or frame:
+        yield bytes(unfinished) or _TORN

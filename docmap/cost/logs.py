@@ -79,37 +79,44 @@ def _without_copies(conversations: list[Conversation]) -> list[Conversation]:
     # The same log in two places or two encodings: the longer is the later.
     by_length = sorted(conversations, key=lambda chat: len(chat.steps))
     distinct = {(chat.agent, chat.id, chat.file * bool(chat.call_ids)): chat for chat in by_length}
-    copied = {
+    inherited = {
         key: _copied_from_parent(chat, distinct.get((chat.agent, chat.forked_from, "")))
         for key, chat in distinct.items()
     }
-    seen: set[str] = set()
-    for key, chat in sorted(
-        distinct.items(),
-        key=lambda item: (item[1].is_subagent, _start(item[1]), len(item[1].steps)),
-    ):
-        if count := copied[key] or len(list(takewhile(seen.__contains__, chat.call_ids))):
-            chat.drop_first(count)
-        if not seen.isdisjoint(
-            chat.call_ids
-        ):  # copies further in; rare enough to leave the rest in place
-            chat.steps = [
-                step
-                for step, call in zip(chat.steps, chat.call_ids, strict=True)
-                if call not in seen
-            ]
-        seen.update(chat.call_ids)
-        chat.call_ids = []
+    seen: dict[str, tuple[Conversation, int]] = {}
+    for key, chat in sorted(distinct.items(), key=lambda item: _precedence(item[1])):
+        copied = set(range(inherited[key]))
+        for number, call in enumerate(chat.call_ids):
+            if call in seen:
+                copied.add(number)
+                owner, place = seen[call]  # the other copy may have been cut short
+                owner.steps[place] = max(
+                    owner.steps[place], chat.steps[number], key=lambda step: step.output
+                )
+        calls = [call for number, call in enumerate(chat.call_ids) if number not in copied]
+        if copied:
+            chat.forget(copied)
+        seen.update((call, (chat, number)) for number, call in enumerate(calls))
     return sorted(
         (chat for chat in distinct.values() if chat.steps or chat.compactions), key=_start
     )
 
 
 def _copied_from_parent(chat: Conversation, parent: Conversation | None) -> int:
-    """An old Codex fork replays its parent's usage, under new times."""
-    chat.uncertain = bool(chat.forked_from) and parent is None
-    pairs = zip(chat.steps, parent.steps if parent else [], strict=False)
-    return len(list(takewhile(lambda pair: pair[0][2:] == pair[1][2:], pairs)))
+    """A Codex fork replays its parent's token counts, under new times."""
+    if not chat.forked_from:
+        return 0
+    if parent is None:
+        # Where its own calls are logged in the newer form, those in the older are the parent's.
+        chat.uncertain = chat.maybe_copied == len(chat.steps)
+        return 0 if chat.uncertain else chat.maybe_copied
+    theirs = {step[2:] for step in parent.steps + parent.summary_calls}
+    return len(list(takewhile(lambda step: step[2:] in theirs, chat.steps[: chat.maybe_copied])))
+
+
+def _precedence(chat: Conversation) -> tuple[bool, float, int]:
+    """The original comes before its resumed or side copies."""
+    return chat.is_subagent, _start(chat), len(chat.steps)
 
 
 def _start(chat: Conversation) -> float:

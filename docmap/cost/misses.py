@@ -77,7 +77,7 @@ def _lookups(chat: Conversation) -> Iterator[Lookup]:
                 ),
                 None,
             )
-            reads = [other.subject for other in after if other.tokens]
+            reads = [other.subject for other in after if other.tokens or other.whole]
             searched = [
                 other.docs[0] if len(other.docs) == 1 else other.subject
                 for other in after

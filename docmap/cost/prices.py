@@ -23,6 +23,15 @@ class Rates(NamedTuple):
     long_cache_write: float
     output: float
 
+    def fresh(self, step: Step) -> float:
+        """What each token cost that this step did not read from the cache."""
+        tokens = step.uncached + step.cache_write
+        return (
+            self.charge(step._replace(cache_read=0, output=0)) / tokens
+            if tokens
+            else self.input / 1e6
+        )
+
     def charge(self, step: Step) -> float:
         _, _, uncached, cache_read, cache_write, output, long_write = step
         return (
@@ -68,7 +77,7 @@ class Prices:
                             own["input"],
                             own.get("cache_read", own["input"]),
                             write,
-                            write,
+                            own.get("cache_write_1h", write),
                             own["output"],
                         ),
                     )

@@ -42,11 +42,11 @@ def dearest_reads(chats: Sequence[Conversation], prices: Prices, budgets: Budget
     )
     reads = []
     for replay, carried, action, chat in docs + others:
-        rates = prices.rates(chat.steps[action.step])
+        rates = prices.rates(step := chat.steps[action.step])
         money = (
             None
             if rates is None
-            else action.tokens * (rates.cache_write + (carried - 1) * rates.cache_read) / 1e6
+            else action.tokens * (rates.fresh(step) + (carried - 1) * rates.cache_read / 1e6)
         )
         with_map = (
             (budgets.lookup + min(action.tokens, _SECTION_TOKENS)) * carried
@@ -70,6 +70,8 @@ def dearest_reads(chats: Sequence[Conversation], prices: Prices, budgets: Budget
 
 def relative(path: str, chat: Conversation) -> str:
     path, folder = path.replace("\\", "/"), chat.folder.replace("\\", "/")
-    return " ".join(
-        path.removeprefix(folder + "/" if folder else "").removeprefix("./").splitlines()
+    return "".join(
+        filter(
+            str.isprintable, path.removeprefix(folder + "/" if folder else "").removeprefix("./")
+        )
     )

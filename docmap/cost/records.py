@@ -1,7 +1,9 @@
 """The record that every log format is read into. It keeps no prompts or file contents."""
 
 from collections import Counter
+from collections.abc import Collection
 from dataclasses import dataclass, field
+from itertools import accumulate, compress
 from typing import NamedTuple
 
 
@@ -29,6 +31,7 @@ class Action:
     subject: str  # the query, or the path
     terms: str = ""
     whole: bool = False  # a read of a whole file
+    share: float = 1  # of the result that is its own; 0 where other output is mixed in
     step: int = 0  # how many steps came before its result
     turn: int = 0
     tokens: int = 0  # of its result
@@ -44,9 +47,9 @@ class Conversation:
     is_subagent: bool = False
     steps: list[Step] = field(default_factory=list)
     actions: list[Action] = field(default_factory=list)
-    # Each of these is keyed by the number of steps before it.
-    compactions: dict[int, Step | None] = field(default_factory=dict)  # with its call, if logged
-    prunings: set[int] = field(default_factory=set)
+    compactions: list[int] = field(default_factory=list)  # the number of steps before each
+    prunings: set[int] = field(default_factory=set)  # likewise
+    summary_calls: list[Step] = field(default_factory=list)  # of compactions, where they are logged
     failed_calls: list[Step] = field(default_factory=list)
     floor_parts: Counter[str] = field(default_factory=Counter)  # in estimated tokens
     context_window: int | None = None
@@ -54,6 +57,7 @@ class Conversation:
     # For finding history that was copied from another log:
     call_ids: list[str] = field(default_factory=list)  # one for each step
     forked_from: str = ""
+    maybe_copied: int = 0  # how many of a fork's first steps are in a form that forks copy
     uncertain: bool = False
 
     def act(self, actions: list[Action]) -> list[Action]:
@@ -62,13 +66,13 @@ class Conversation:
         self.actions += actions
         return actions
 
-    def drop_first(self, count: int) -> None:
-        """Forget the steps that were copied from elsewhere, and what went with them."""
-        self.steps, self.call_ids = self.steps[count:], self.call_ids[count:]
-        self.actions = [action for action in self.actions if action.step > count]
+    def forget(self, copied: Collection[int]) -> None:
+        """Drop the steps (from 0) that were copied from elsewhere, and what followed each."""
+        kept = [number not in copied for number in range(len(self.steps))]
+        renumbered = [0, *accumulate(kept)]
+        self.steps = list(compress(self.steps, kept))
+        self.actions = [action for action in self.actions if action.step - 1 not in copied]
         for action in self.actions:
-            action.step -= count
-        self.compactions = {
-            at - count: call for at, call in self.compactions.items() if at >= count
-        }
-        self.prunings = {at - count for at in self.prunings if at > count}
+            action.step = renumbered[min(action.step, len(kept))]
+        self.compactions = [renumbered[at] for at in self.compactions if at - 1 not in copied]
+        self.prunings = {renumbered[at] for at in self.prunings if at - 1 not in copied}

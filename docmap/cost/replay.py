@@ -4,11 +4,14 @@ The prompt grows as it really did. On reaching the trigger it falls to the floor
 the kept tail; that costs a summary call, a cold cache, and a few steps to get back on track.
 """
 
+from itertools import accumulate
 from statistics import median
 from typing import NamedTuple
 
 from docmap.cost.prices import Prices, Rates
 from docmap.cost.records import Conversation
+
+_NEAR_PEAK = 0.75
 
 
 class Settings(NamedTuple):
@@ -40,18 +43,18 @@ class Replay:
     def __init__(self, chat: Conversation, prices: Prices) -> None:
         steps = chat.steps
         self.prompts = prompts = [step.prompt for step in steps]
-        self.compacted_at = [at for at in sorted(chat.compactions) if 0 < at < len(steps)]
+        self.compacted_at = [at for at in sorted(set(chat.compactions)) if 0 < at < len(steps)]
+        # One made far below the peak was asked for, and would be under any trigger.
+        self._automatic = [
+            at for at in self.compacted_at if prompts[at - 1] >= _NEAR_PEAK * max(prompts)
+        ]
+        self._manual = set(self.compacted_at) - set(self._automatic)
         growths = [after - before for before, after in zip([0, *prompts], prompts, strict=False)]
         self._usual_growth = max(0, int(median(growths[1:] or [0])))
         self._moves = []
         for number, step in enumerate(steps):
             rates = prices.rates(step) or Rates(0, 0, 0, 0, 0)
-            fresh = step.uncached + step.cache_write
-            fresh_price = (
-                rates.charge(step._replace(cache_read=0, output=0)) / fresh
-                if fresh
-                else rates.input / 1e6
-            )
+            fresh_price = rates.fresh(step)
             repeated = min(prompts[number - 1], prompts[number]) if number else prompts[0]
             growth, warm = growths[number], min(1, step.cache_read / (repeated or 1))
             if number in chat.compactions and number:
@@ -70,7 +73,7 @@ class Replay:
         self._survivor = median(
             [steps[at].cache_read for at in self.compacted_at] or [prompts[0] / 2]
         )
-        calls = [call for call in chat.compactions.values() if call]
+        calls = chat.summary_calls
         self._summaries = [call.output for call in calls]
         self._summaries_logged = bool(calls) or not self.compacted_at
         self.logged = Outcome(
@@ -79,12 +82,17 @@ class Replay:
             len(self.compacted_at),
         )
 
+    @property
+    def uncapped_peak(self) -> int:
+        return max(accumulate(move.growth for move in self._moves))
+
     def real_settings(self, assumed: Settings) -> Settings:
         """As far as its compactions show them."""
         if not self.compacted_at:
             return assumed._replace(trigger=float("inf"))
         summary = median(self._summaries or [assumed.summary])
-        trigger = median(self.prompts[at - 1] for at in self.compacted_at) - self._usual_growth / 2
+        reached = [self.prompts[at - 1] - self._usual_growth / 2 for at in self._automatic]
+        trigger = median(reached or [float("inf")])
         kept = (
             median(self.prompts[at] for at in self.compacted_at)
             - self.prompts[0]
@@ -104,9 +112,10 @@ class Replay:
         restart = self.prompts[0] + summary + kept
         prompt = tokens = money = 0.0
         compactions = 0
-        for growth, warm, fresh_price, cached_price, output_price, output in self._moves:
+        for number, move in enumerate(self._moves):
+            growth, warm, fresh_price, cached_price, output_price, output = move
             cached = (prompt or growth) * warm
-            if prompt >= trigger and prompt > restart:
+            if (prompt >= trigger and prompt > restart) or number in self._manual:
                 compactions += 1
                 if with_summary_calls:
                     tokens += prompt
@@ -115,7 +124,7 @@ class Replay:
                         + (prompt - cached) * fresh_price
                         + summary * output_price
                     )
-                prompt, cached = restart, self._survivor
+                prompt, cached = min(prompt, restart), self._survivor
             prompt = max(prompt + growth, 1)
             cached = min(cached, prompt)
             tokens += prompt
@@ -124,4 +133,4 @@ class Replay:
         scale = max(
             0.5, 1 + recovery_steps * (compactions - len(self.compacted_at)) / len(self._moves)
         )
-        return Outcome(tokens * scale, money * scale, compactions)
+        return Outcome(tokens * scale, money * scale, compactions - len(self._manual))

@@ -22,6 +22,10 @@ _NEAR_BEST = 1.03
 _WORTHWHILE = 0.03
 _ENOUGH_CONVERSATIONS = 3
 _ENOUGH_STEPS = 100
+_REAL_WORK = 10  # steps, for a conversation to count
+_WINDOW_SHARE = 0.8
+_USUAL_CEILING = 160_000
+_WORST_ERROR = 0.15
 
 
 class Option(NamedTuple):
@@ -72,13 +76,21 @@ def _tune(chats: list[Conversation], prices: Prices, assumed: Settings) -> Tunin
         )
     replays = [Replay(chat, prices) for chat in priced]
     now = sum(replay.run(replay.real_settings(assumed)).money for replay in replays)
-    options = _options(agent, replays, assumed, now)
+    # A trigger must fit the model's window; where that is not logged, what was seen to fit.
+    window = max(chat.context_window or 0 for chat in priced)
+    seen = max(max(replay.prompts) for replay in replays)
+    options = _options(
+        agent, replays, assumed, now, _WINDOW_SHARE * window or max(seen, _USUAL_CEILING)
+    )
     steps = sum(len(chat.steps) for chat in priced)
     tuning = Tuning(agent, len(priced), steps, now, _model_error(replays, assumed), options, "")
     advised = [option for option in options if agent != "dsh" or option.kept == _ADVISED_TAIL]
     best = min(advised, key=lambda option: option.money, default=None)
     unreached = "No conversation would reach a ceiling, so one would save nothing."
-    if len(priced) < _ENOUGH_CONVERSATIONS or steps < _ENOUGH_STEPS:
+    if (
+        sum(len(chat.steps) >= _REAL_WORK for chat in priced) < _ENOUGH_CONVERSATIONS
+        or steps < _ENOUGH_STEPS
+    ):
         verdict = (
             f"Too little data: it takes {_ENOUGH_CONVERSATIONS} conversations and {_ENOUGH_STEPS}"
             " steps."
@@ -86,6 +98,8 @@ def _tune(chats: list[Conversation], prices: Prices, assumed: Settings) -> Tunin
         return tuning._replace(verdict=verdict if best else f"{verdict} {unreached}")
     if best is None:
         return tuning._replace(verdict=unreached)
+    if tuning.model_error and abs(tuning.model_error.money) > _WORST_ERROR:
+        return tuning._replace(verdict="The model fits these logs too poorly to advise on them.")
     if best.saving < _WORTHWHILE:
         return tuning._replace(
             verdict=f"Keep your settings: no other trigger saves {_WORTHWHILE:.0%}."
@@ -98,42 +112,39 @@ def _tune(chats: list[Conversation], prices: Prices, assumed: Settings) -> Tunin
             " less money."
         ),
         recommended=(low, high),
-        snippet=_snippet(
-            agent, near[-1], priced[-1].context_window
-        ),  # the highest loses least detail
+        snippet=_snippet(agent, near[-1], window),  # the highest loses least detail
     )
 
 
-def _options(agent: str, replays: list[Replay], assumed: Settings, now: float) -> list[Option]:
+def _options(
+    agent: str, replays: list[Replay], assumed: Settings, now: float, highest: float
+) -> list[Option]:
     seen = [replay.real_settings(assumed).kept for replay in replays if replay.compacted_at]
     tails = (
         _TAILS if agent == "dsh" else [round(max(0, median(seen)), -3) if seen else _TAILS[0]]
     )  # only DSH can set it
     floor = median(replay.prompts[0] for replay in replays)
-    # Settings that the logs never went beyond may be all that the model's window allows.
-    peak = max(max(replay.prompts) for replay in replays)
+    peak = max(replay.uncapped_peak for replay in replays)
+    compacts = any(replay.compacted_at for replay in replays)
+    # The first trigger that nothing reaches is a real choice only for those who compact today.
+    top = min(
+        highest, next((size for size in _TRIGGERS if size > peak), peak) if compacts else peak
+    )
     options = []
     for kept in tails:
         lowest = max(
             _HEADROOM * (floor + assumed.summary + kept), _CLAUDE_LOWEST * (agent == "claude")
         )
-        for trigger in (trigger for trigger in _TRIGGERS if lowest <= trigger <= peak):
+        for trigger in (trigger for trigger in _TRIGGERS if lowest <= trigger <= top):
             outcomes = [
                 replay.run(assumed._replace(trigger=trigger, kept=kept)) for replay in replays
             ]
             tokens, money, compactions = _sum(outcomes)
-            if reaching := sum(outcome.compactions > 0 for outcome in outcomes):
-                options.append(
-                    Option(
-                        trigger,
-                        int(kept),
-                        round(tokens),
-                        money,
-                        1 - money / now,
-                        compactions,
-                        reaching,
-                    )
-                )
+            reaching = sum(outcome.compactions > 0 for outcome in outcomes)
+            saving = 1 - money / now
+            options.append(
+                Option(trigger, int(kept), round(tokens), money, saving, compactions, reaching)
+            )
     return options
 
 
@@ -153,7 +164,7 @@ def _sum(outcomes: list[Outcome]) -> Outcome:
     return Outcome(*map(sum, zip(*outcomes, strict=True)))
 
 
-def _snippet(agent: str, option: Option, window: int | None) -> str:
+def _snippet(agent: str, option: Option, window: int) -> str:
     if agent == "claude":
         return f"In .claude/settings.json:\n{json.dumps({'autoCompactWindow': option.trigger})}"
     if agent == "codex":

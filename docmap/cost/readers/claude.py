@@ -52,7 +52,7 @@ class ClaudeReader(Reader):
         elif kind == "system":
             if record.get("subtype") == "compact_boundary":  # the summarising call is not logged
                 chat = self._conversation_of(record)
-                chat.compactions[len(chat.steps)] = None
+                chat.compactions.append(len(chat.steps))
         else:
             return kind in _WITHOUT_USAGE
         return True
@@ -66,7 +66,7 @@ class ClaudeReader(Reader):
         if key not in self._conversations:
             name = str(key[1] or key[0])
             self._conversations[key] = Conversation(
-                self.agent, self.conversation.file, name, record.get("cwd", ""), bool(key[1])
+                self.agent, self.conversation.file, name, str(record.get("cwd", "")), bool(key[1])
             )
         return self._conversations[key]
 

@@ -6,7 +6,7 @@ import orjson
 
 from docmap.cost.actions import estimate_tokens, note_result, text_of, tool_actions
 from docmap.cost.readers.base import Reader, Record, seconds
-from docmap.cost.records import Conversation, Step
+from docmap.cost.records import Step
 
 
 class CodexReader(Reader):
@@ -41,11 +41,10 @@ class CodexReader(Reader):
         elif kind == "token_usage_record":
             self._take_usage(record, payload)
         elif kind == "compacted":
-            is_logged = (
-                self._responses and payload.get("compaction_response_id") == self._last_response
-            )
-            call = chat.steps.pop() if is_logged else None
-            chat.compactions[len(chat.steps)] = call
+            if self._responses and payload.get("compaction_response_id") == self._last_response:
+                chat.summary_calls.append(chat.steps.pop())
+            if chat.steps or not chat.forked_from:  # a fork opens with its parent's
+                chat.compactions.append(len(chat.steps))
             self._last_response = ""
         elif kind == "turn_context":
             self._model = intern(payload.get("model") or "")
@@ -63,11 +62,6 @@ class CodexReader(Reader):
             return False
         return True
 
-    def finish(self) -> list[Conversation]:
-        if self._responses:  # usage records are never copied, so there is nothing to match
-            self.conversation.forked_from = ""
-        return [self.conversation]
-
     def _identify(self, meta: Record) -> None:
         chat, source = self.conversation, meta.get("source")
         spawned = source.get("subagent") if isinstance(source, dict) else None
@@ -76,7 +70,7 @@ class CodexReader(Reader):
             if isinstance(spawned, dict)
             else None
         )
-        chat.id, chat.folder = meta["id"], meta.get("cwd", "")
+        chat.id, chat.folder = str(meta["id"]), str(meta.get("cwd", ""))
         chat.is_subagent = bool(
             spawned or meta.get("parent_thread_id") or meta.get("thread_source") == "subagent"
         )
@@ -85,10 +79,7 @@ class CodexReader(Reader):
         )
 
     def _take_usage(self, record: Record, payload: Record) -> None:
-        chat = self.conversation
         if payload["response_id"] not in self._responses:
-            if chat.forked_from and not self._responses and chat.steps:
-                chat.drop_first(len(chat.steps))  # all the parent's
             self._last_response = payload["response_id"]
             self._responses.add(self._last_response)
             self._add_step(record, payload["usage"], payload.get("model"))
@@ -106,6 +97,7 @@ class CodexReader(Reader):
                 self._running_total = info["total_token_usage"]["total_tokens"]
                 if info["last_token_usage"]["input_tokens"]:
                     self._add_step(record, info["last_token_usage"], None)
+                    chat.maybe_copied += 1
         elif kind in ("task_started", "user_message"):
             chat.turn += 1
         elif kind == "item_completed" and (item := event["item"])["id"] not in self.awaiting:

@@ -1,5 +1,7 @@
 """DeepSeek Harness: formats 0 and 4."""
 
+from math import inf
+
 import orjson
 
 from docmap.cost.actions import estimate_tokens, note_result, text_of, tool_actions
@@ -11,13 +13,18 @@ _FAMILIES = {
     "step", "subagent", "system", "tool", "turn", "user", "working-directory",
     "text-chunks", "reasoning-chunks", "tool-call-chunks",
 }  # fmt: skip
+_YEAR_3000 = 32_503_680_000
 _FLOOR_SOURCES = {"agent-instructions": "instructions", "skill-catalog": "skills"}
 
 
 class DshReader(Reader):
     agent = "dsh"
     logs = ("sessions",)
-    _header: Record
+
+    def __init__(self, file: str) -> None:
+        super().__init__(file)
+        self._header: Record = {}
+        self._model = ""
 
     @staticmethod
     def folder_of(record: Record) -> str | None:
@@ -29,6 +36,8 @@ class DshReader(Reader):
 
     def take(self, record: Record) -> bool:
         kind, data, chat = record["type"], record.get("data", {}), self.conversation
+        if record.get("seq", inf) < self._header.get("seedLength", 0):
+            return True  # a copy of the parent's
         if kind == "assistant/message":
             if usage := data.get("usage"):  # the copies in chunks and in `stream` are left alone
                 chat.steps.append(self._step(record, usage, data["message"].get("source", {})))
@@ -57,31 +66,26 @@ class DshReader(Reader):
                 data.get("isError"),
             )
         elif kind == "compaction/summary":
-            chat.compactions[len(chat.steps)] = (
-                self._step(record, data["usage"], data) if data.get("usage") else None
-            )
+            chat.compactions.append(len(chat.steps))
+            if data.get("usage"):
+                chat.summary_calls.append(self._step(record, data["usage"], data))
         elif kind == "compaction/prune":
             chat.prunings.add(len(chat.steps))
         elif kind == "assistant/attempt":
             chunks = [item.get("chunk", item) for item in data.get("stream", [])]
             for usage in [chunk["usage"] for chunk in chunks if "usage" in chunk][-1:]:
-                chat.failed_calls.append(
-                    self._step(record, usage, {"model": chat.steps[-1].model} if chat.steps else {})
-                )
+                chat.failed_calls.append(self._step(record, usage, {}))
         elif kind == "turn/start":
             chat.turn += 1
         elif kind == "request/context":
-            chat.context_window = data.get("contextWindow")
+            chat.context_window, self._model = data.get("contextWindow"), data.get("model", "")
         elif kind == "session":
             self._header = record
             self._start()
         elif kind == "session/end-seed":
             # A plain resume logs this too, and cutting there would lose real usage.
-            seed = self._header.get("seedLength")
-            if data.get("inherited") or (seed and record.get("seq", 0) <= seed):
+            if data.get("inherited") or ("seq" not in record and self._header.pop("seedLength", 0)):
                 self._start()
-                if "seq" not in record:
-                    del self._header["seedLength"]
         elif not chat.steps:
             self._note_floor(kind, data)
         return kind.partition("/")[0] in _FAMILIES
@@ -90,13 +94,19 @@ class DshReader(Reader):
         header, before = self._header, self.conversation
         is_subagent = header.get("origin") == "subagent" or header.get("delegationDepth", 0) > 0
         self.conversation = Conversation(
-            self.agent, before.file, header["id"], header.get("cwd", ""), is_subagent
+            self.agent,
+            before.file,
+            str(header.get("id") or before.file),
+            str(header.get("cwd", "")),
+            is_subagent,
         )
 
     def _step(self, record: Record, usage: Record, source: Record) -> Step:
+        if not 0 <= (time := (record.get("time") or self._header["createdAt"]) / 1000) < _YEAR_3000:
+            raise ValueError("not a time in milliseconds")
         return Step(
-            (record.get("time") or self._header["createdAt"]) / 1000,
-            source.get("model") or "",
+            time,
+            str(source.get("model") or self._model),
             int(usage["inputTokens"]),
             int(usage.get("cacheReadTokens") or 0),
             int(usage.get("cacheWriteTokens") or 0),
