@@ -86,3 +86,8 @@ def test_the_tier_holds_back_a_ratio_but_not_a_budget(shared_clinic):
     )
     assert "the budget wins" in capped.stderr
     assert count_tokens(capped.stdout) <= 1000
+
+
+def test_a_prefix_saved_in_the_repo_does_not_feed_the_next(clinic):
+    clinic.run("export", "prefix", "-o", "prefix.md")
+    assert clinic.run("export", "prefix").stdout == clinic.text("prefix.md")

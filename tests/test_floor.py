@@ -88,3 +88,20 @@ def test_check_counts_only_the_repos_verified_files(repo, home):
     assert "over budget" in repo.write({"GEMINI.md": "x" * 20_001}).run("build").stdout
     assert "GEMINI.md:1: always-on text is over the budget" in repo.run("check", status=1).stdout
     repo.write({"docmap.yaml": "agents: [dsh, claude]"}).run("check")
+
+
+def test_a_root_inside_a_larger_repository(repo):
+    repo.commit(
+        {"AGENTS.md": "x" * 33_000, "web/AGENTS.md": "Mine.\n", "web/AGENTS.local.md": "x" * 21_000}
+    )
+    repo.run("-C", "web", "build")
+    assert (
+        "of AGENTS.md, the shell with it"
+        in repo.run("-C", "web", "floor", "--agent", "codex").stdout
+    )
+    repo.run("-C", "web", "check")
+
+
+def test_it_names_the_file_that_hides_the_shell(repo):
+    repo.write({"AGENTS.override.md": "Mine.\n"}).docs.build()
+    assert "AGENTS.override.md hides AGENTS.md" in floors(repo)["codex"]["advice"][0]

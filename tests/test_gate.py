@@ -173,3 +173,20 @@ def test_reports_for_ci_keep_queries_as_text(gate, repo, tmp_path):
     )
     suite = ElementTree.parse(repo.root / "out/junit.xml").find("testsuite")
     assert (suite.get("tests"), suite.get("failures")) == ("3", "1")
+
+
+def test_a_baseline_excuses_only_the_miss_that_it_recorded(gate, repo):
+    gate(["{query: 纸张, expect: gone.md}"], "--update-baseline", status=1)
+    assert "gates/set.yaml.baseline.json" not in repo.files()
+    assert "accepting 1 misses" in gate([MISS, PAPER], "--update-baseline").stderr
+    gate(['{query: 纸张, expect: "docs/ops.md#backups"}'], status=1)
+
+
+def test_sets_in_subfolders_run_too(repo):
+    repo.write(DOCS | {"gates/a.txt": "backups", "gates/team/b.json": '["quokka"]'}).run(
+        "gate", status=1
+    )
+
+
+def test_a_report_can_go_to_a_device(gate):
+    assert "<testsuites" in gate([PAPER], "--junit", "/dev/stdout").stdout

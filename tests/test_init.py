@@ -137,3 +137,26 @@ def test_the_finish_hook_can_never_send_the_agent_back(repo, trouble):
     )
     assert done.stdout == ""
     assert ("Puffin" in repo.text("AGENTS.md")) != bool(trouble)
+
+
+@pytest.mark.parametrize("names", [["GEMINI.md", "AGENTS.md"], ["CONTEXT.md"]])
+def test_geminis_own_file_names(repo, names):
+    repo.write(DOC | {".gemini/settings.json": json.dumps({"context": {"fileName": names}})}).run(
+        "init"
+    )
+    assert [name for name in names if name in repo.files()] == names[-1:]
+    repo.run("check")
+
+
+def test_remove_can_be_tried_again_once_a_file_is_mended(repo):
+    before = repo.write(DOC | {"gates/.gitkeep": "", ".cursor/hooks.json": "{}"}).files()
+    repo.run("init", "--hook")
+    repo.run("gate")
+    hooks = repo.text(".cursor/hooks.json")
+    assert json.loads(hooks)["version"] == 1
+    assert (
+        "left alone"
+        in repo.write({".cursor/hooks.json": hooks + "<<<<"}).run("init", "--remove").stdout
+    )
+    repo.write({".cursor/hooks.json": hooks}).run("init", "--remove")
+    assert repo.files() == before

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import signal
 from typing import Any
 
 import click
@@ -82,6 +83,7 @@ def mcp(http: bool, host: str, port: int) -> None:
 
     docs = open_docs()
     if not http:
+        signal.signal(signal.SIGINT, signal.SIG_DFL)  # or a thread would go on waiting for stdin
         return serve_stdio(docs)
     app = over_http.make_app(docs, host, os.environ.get(over_http.TOKEN_VARIABLE))
     listener = over_http.listen(host, port)
@@ -99,7 +101,8 @@ def floor(agents: tuple[str, ...], as_json: bool) -> None:
     """Show the text that each agent pays for on every turn, and how to cut it."""
     config = load_config(root := open_docs().root)
     reports = [
-        _floor_report(one, config.shell) for one in audit(root, config, agents, with_home=True)
+        _floor_report(one, root, config.shell)
+        for one in audit(root, config, agents, with_home=True)
     ]
     say_json({"agents": reports}) if as_json else say("\n\n".join(map(_floor_text, reports)))
 
@@ -108,7 +111,7 @@ def _sizes(text: str) -> dict[str, int]:
     return {"characters": len(text), "bytes": len(text.encode()), "tokens": count_tokens(text)}
 
 
-def _floor_report(floor: Floor, shell_file: str | None) -> dict[str, Any]:
+def _floor_report(floor: Floor, root: str, shell_file: str | None) -> dict[str, Any]:
     return {
         "agent": floor.host.key,
         "name": floor.host.name,
@@ -119,7 +122,7 @@ def _floor_report(floor: Floor, shell_file: str | None) -> dict[str, Any]:
             {"path": p.path, "role": p.role, **_sizes(p.text), "verified": p.verified}
             for p in floor.pieces
         ],
-        "advice": list(advice(floor, shell_file)),
+        "advice": list(advice(floor, root, shell_file)),
     }
 
 

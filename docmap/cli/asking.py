@@ -12,6 +12,7 @@ from docmap.scan.kinds import KINDS
 @click.argument("query", nargs=-1, required=True)
 @click.option(
     "--terms",
+    "--term",
     multiple=True,
     metavar="WORDS",
     help="Words that the docs are likely to use, in their language.",

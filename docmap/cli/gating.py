@@ -35,8 +35,12 @@ def gate(files: tuple[str, ...], update_baseline: bool, junit: str | None, as_js
     from docmap.gate.run import run_gate
 
     results = run_gate(open_docs(), files, update_baseline)
-    if update_baseline:
-        warn(f"wrote {', '.join(baseline_path(result.file) for result in results)}")
+    for result in results if update_baseline else ():
+        misses = sum(bool(one.result.expect and not one.result.rank) for one in result.outcomes)
+        if any(outcome.gone for outcome in result.outcomes):
+            warn(f"did not write {baseline_path(result.file)}: mend its `expect` first")
+        else:
+            warn(f"wrote {baseline_path(result.file)}, accepting {misses} misses")
     if junit:
         write_atomically(junit, as_junit(results))
     text = as_text(results)

@@ -29,7 +29,7 @@ class Digest:
                 "    " + text if kind == CODE else text
                 for _, kind, block in blocks(source.lines[span], source.shape[span])
                 for text in block.split("\n")
-                if text.strip()
+                if text.strip() and not text.startswith(("!!! ", "??? ", "=== ", ":::"))
             ]
             if texts:
                 spelled = section.title.lower().replace(" ", "-") == section.anchor

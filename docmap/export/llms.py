@@ -15,17 +15,17 @@ _OPTIONAL = "Optional"
 
 
 def llms_txt(docs: DocMap, paths: tuple[str, ...] = (), base_url: str = "") -> str:
-    def job(snapshot: Snapshot) -> list[Asset]:
-        return [
-            snapshot.catalog[path].asset
-            for path in select(paths, docs.root, snapshot)
-            if not is_personal(path)
+    def job(snapshot: Snapshot) -> tuple[list[Asset], Asset | None]:
+        assets = {path: file.asset for path, file in snapshot.catalog.items()}
+        fronts = [
+            asset for path, asset in assets.items() if path.lower() in ("readme.md", "index.md")
         ]
+        chosen = [
+            assets[path] for path in select(paths, docs.root, snapshot) if not is_personal(path)
+        ]
+        return chosen, next(iter(fronts), None)
 
-    assets = docs.store.use(job)
-    front = next(
-        (asset for asset in assets if asset.path.lower() in ("readme.md", "index.md")), None
-    )
+    assets, front = docs.store.use(job)
     parts = [f"# {_text(front.title if front else os.path.basename(docs.root))}"]
     if front and front.summary:
         parts.append(f"> {_text(front.summary)}")

@@ -9,6 +9,7 @@ from docmap.economics import safe_ratio
 from docmap.errors import DocmapError
 from docmap.export.digest import Digest
 from docmap.export.history import Stability, stabilities
+from docmap.index.records import Source
 from docmap.index.snapshot import Snapshot
 from docmap.layers.paths import select
 from docmap.scan.kinds import is_personal
@@ -52,7 +53,7 @@ def make_prefix(
         return {
             path: Digest(snapshot.source(path))
             for path in select(paths, docs.root, snapshot)
-            if not is_personal(path)
+            if not (is_personal(path) or _is_an_export(snapshot.source(path)))
         }
 
     if not (digests := docs.store.use(job)):
@@ -91,12 +92,19 @@ def make_prefix(
                 strict=True,
             )
             rest = _fit(volatile, min(count_tokens(rest), room - count_tokens(cached)), strict=True)
+    elif ratio > 1 and not tier and count_tokens(cached) > 1.1 * steady_size / ratio:
+        notes.append("the cards alone exceed that ratio; a --budget may leave files out")
     if tier and count_tokens(cached) < tier:
         cause = (
             "the budget wins" if budget and steady_size >= tier else "there is no more steady text"
         )
         notes.append(f"the cached part is below the {tier:,}-token cache tier: {cause}")
     return Prefix(cached, rest, steady_size + volatile_size, notes)
+
+
+def _is_an_export(source: Source) -> bool:
+    """An earlier prefix, saved as Markdown in the repo, must not feed the next one."""
+    return source.lines[:1] == [_OPENING]
 
 
 def _fit(

@@ -9,6 +9,7 @@ from docmap.errors import DocmapError
 from docmap.textfile import read_text, write_atomically
 
 BASELINE_SUFFIX = ".baseline.json"
+Key = tuple[str, str, tuple[str, ...], bool]
 _VERSION = 1
 _STATUSES = ("ok", "weak", "none")  # from best to worst
 
@@ -23,8 +24,8 @@ class Result(NamedTuple):
     first: str | None  # the best hit
 
     @property
-    def key(self) -> tuple[str, str, bool]:
-        return self.query, self.terms, self.absent
+    def key(self) -> Key:
+        return self.query, self.terms, tuple(self.expect), self.absent
 
     def is_worse_than(self, before: "Result") -> bool:
         if self.absent:
@@ -55,7 +56,7 @@ def save_baseline(set_file: str, results: list[Result]) -> None:
     write_atomically(path, f'{{"version": {_VERSION}, "queries": [\n{rows}\n]}}\n'.encode())
 
 
-def load_baseline(set_file: str) -> dict[tuple[str, str, bool], Result]:
+def load_baseline(set_file: str) -> dict[Key, Result]:
     if not os.path.exists(path := baseline_path(set_file)):
         return {}
     try:

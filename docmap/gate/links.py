@@ -88,7 +88,8 @@ class _Judge:
             fixes = [
                 f"{near}#{anchor}" if anchor else near
                 for near in self._nearest(path)
-                if _folder_of_index(near) == _folder_of_index(path) and not self._lacks(near, anchor)
+                if _folder_of_index(near) == _folder_of_index(path)
+                and not self._lacks(near, anchor)
             ]
             return "no such file." + _fix(source, fixes)
         if not self._lacks(file, anchor):

@@ -46,7 +46,8 @@ def run_gate(
 def _run_set(docs: DocMap, query_set: QuerySet, update_baseline: bool) -> SetResult:
     file = query_set.file
     outcomes = [_ask(docs, query, file) for query in query_set.queries]
-    if update_baseline:
+    # A miss recorded against a place that is gone would excuse that query from then on.
+    if update_baseline and not any(outcome.gone for outcome in outcomes):
         save_baseline(file, [outcome.result for outcome in outcomes])
     baseline = load_baseline(file)
     answerable = [outcome for outcome in outcomes if not outcome.result.absent]
@@ -145,5 +146,5 @@ def _faults(
         yield "regression", f"got worse. Before: {before}. Now: {now}"
     elif now.absent and now.status == "ok":
         yield "not absent", f"should be absent, but the reply is ok, with {now.first}"
-    elif now.expect and not now.rank and not misses_allowed and not (before and before.expect):
+    elif now.expect and not now.rank and not misses_allowed and not before:
         yield "miss", f"expected {' or '.join(now.expect)}, but found {now.first or 'nothing'}"

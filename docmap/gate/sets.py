@@ -1,5 +1,6 @@
 """Query sets, as YAML or as plain text."""
 
+import glob
 import os
 import re
 from collections.abc import Sequence
@@ -11,7 +12,7 @@ from docmap.textfile import read_text
 from docmap.yamltree import Node, parse_yaml
 
 SETS_FOLDER = "gates"
-_YAML = (".yaml", ".yml")
+_YAML = (".yaml", ".yml", ".json")
 
 
 class Thresholds(NamedTuple):
@@ -48,12 +49,11 @@ def find_sets(root: str, named: Sequence[str]) -> list[str]:
     files = []
     for path in named or [os.path.relpath(os.path.join(root, SETS_FOLDER))]:
         if os.path.isdir(path):
-            names = sorted(
-                name for name in os.listdir(path) if name.lower().endswith((*_YAML, ".txt"))
-            )
-            files += [os.path.join(path, name) for name in names if not name.startswith(".")]
-        elif named and not path.endswith(BASELINE_SUFFIX):  # `gates/*` brings those along
+            found = glob.glob(os.path.join(glob.escape(path), "**", "*.*"), recursive=True)
+            files += sorted(file for file in found if file.lower().endswith((*_YAML, ".txt")))
+        elif named:
             files.append(path)
+    files = [file for file in files if not file.endswith(BASELINE_SUFFIX)]
     if not files:
         raise DocmapError(
             f"no query sets in {', '.join(named) or SETS_FOLDER + '/'}. Write one, or run `docmap"
@@ -65,7 +65,7 @@ def find_sets(root: str, named: Sequence[str]) -> list[str]:
 def load_set(file: str) -> QuerySet:
     text = read_text(file, file)
     # Notepad saves `set.yaml` as `set.yaml.txt`, whose lines would all pass for queries.
-    if file.lower().endswith((*_YAML, ".json")) or re.search(r"(?m)^queries:\s*$", text):
+    if file.lower().endswith(_YAML) or re.search(r"(?m)^queries:\s*$", text):
         loaded = _from_yaml(parse_yaml(text, file))
     else:
         lines = enumerate(map(_one_line, text.split("\n")), 1)

@@ -12,6 +12,11 @@ from docmap.layers.splice import with_block, without_block
 from docmap.textfile import Decoded
 
 
+class EditedError(ValueError):
+    def __init__(self) -> None:
+        super().__init__("it was edited since")
+
+
 class Edit(NamedTuple):
     file: str
     what: str
@@ -52,7 +57,7 @@ def entry_edit(entry: Entry, what: str) -> Edit:
             partial(_add_table, entry, table),
             lambda old, _: _remove_table(entry, table, old),
         )
-    snippet = json.dumps(dict(entry.required) | _nested(entry, 0), indent=2)
+    snippet = json.dumps(_nested(entry, 0), indent=2)
     return Edit(
         entry.file,
         what,
@@ -98,7 +103,7 @@ def _remove_table(entry: Entry, table: str, old: Decoded) -> str:
     if _levels(entry, settings) < len(entry.keys):
         return old.text
     if _at(settings, entry.keys) != entry.value or (new := _unappend(table, old)) == old.text:
-        raise ValueError("it was edited since")
+        raise EditedError
     return new
 
 
@@ -109,7 +114,7 @@ def _depth(entry: Entry, old: Decoded) -> int:
 
 def _add_value(entry: Entry, whole_file: str, old: Decoded) -> str:
     if not old.text.strip():
-        return whole_file + "\n"
+        return old.text + whole_file + "\n"
     settings = jsonc.loads(old.text)
     levels = _levels(entry, settings)
     if levels < len(entry.keys):
@@ -128,19 +133,20 @@ def _remove_value(entry: Entry, old: Decoded, depth: int) -> str:
     if not text.strip() or _levels(entry, jsonc.loads(text)) < len(entry.keys):
         return text
     present = _at(jsonc.loads(text), entry.keys)
+    if isinstance(present, int) and len(jsonc.loads(text)) > 1 and depth == 0:
+        return text  # the format's version, which the user's own hooks now need
     if isinstance(present, list) and entry.value[0] in present:
         text = jsonc.remove(text, entry.keys, present.index(entry.value[0]))
     elif present != entry.value and (
         isinstance(present, dict) or "docmap build" in json.dumps(present)
     ):
-        raise ValueError("it was edited since")
+        raise EditedError
     for level in reversed(range(max(0, depth - 1), len(entry.keys))):  # the keys that we added
         parent = _at(jsonc.loads(text), entry.keys[:level])
         if parent[entry.keys[level]] not in (entry.value, {}, []):
             break
         text = jsonc.remove(text, entry.keys[:level], list(parent).index(entry.keys[level]))
-    is_bare = "".join(text.split()) == json.dumps(dict(entry.required), separators=(",", ":"))
-    return "" if depth == 0 and is_bare else text
+    return text[: text.index("{")] if depth == 0 and "".join(text.split()) == "{}" else text
 
 
 def _levels(entry: Entry, settings: Any) -> int:

@@ -5,11 +5,12 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from docmap.config import Config
-from docmap.hosts.loading import Piece, always_on
+from docmap.hosts.loading import Piece, always_on, hiders
 from docmap.hosts.table import HOSTS, Host, hosts_named
 from docmap.layers.shell import without_shell
 from docmap.refs import section_ref
 from docmap.scan.asset import scan_file
+from docmap.scan.kinds import is_personal
 from docmap.scan.markers import END, START
 
 STEPS = 100
@@ -32,7 +33,9 @@ class Floor(NamedTuple):
     def checked_characters(self) -> int:
         """Those that a check may hold against the repo."""
         return sum(
-            len(piece.text + piece.cut) for piece in self.pieces if piece.verified and piece.in_repo
+            len(piece.text + piece.cut)
+            for piece in self.pieces
+            if piece.verified and piece.in_repo and not is_personal(piece.path)
         )
 
 
@@ -75,11 +78,10 @@ def sees_shell(pieces: list[Piece]) -> bool:
     return any(without_shell(text) != text for text in (piece.text + piece.cut for piece in pieces))
 
 
-def advice(floor: Floor, shell_file: str | None) -> Iterator[str]:
+def advice(floor: Floor, root: str, shell_file: str | None) -> Iterator[str]:
     host, pieces = floor.host, floor.pieces
     if shell_file and not sees_shell(pieces):
-        fix = f"docmap init --agent {host.key}" if host.import_into else "docmap build"
-        yield f"never sees the shell. Run `{fix}`, and check that it loads {shell_file}."
+        yield f"never sees the shell. {_way_to_the_shell(host, root, shell_file)}"
     for piece in pieces:
         if piece.cut:
             lost = (
@@ -97,6 +99,16 @@ def advice(floor: Floor, shell_file: str | None) -> Iterator[str]:
             f"move {ref} ({tokens:,} tokens) to a doc, to load on demand: saves {tokens * STEPS:,}"
             f" tokens over {STEPS} steps."
         )
+
+
+def _way_to_the_shell(host: Host, root: str, shell_file: str) -> str:
+    own = [load for load in host.loads if load.glob == shell_file]
+    if own and not hiders(own[0], root):
+        return "Run `docmap build`."
+    if host.import_into:
+        return f"Run `docmap init --agent {host.key}`."
+    cause = f"{hiders(own[0], root)[0]} hides" if own else "It does not load"
+    return f"{cause} {shell_file}: set `shell:` in docmap.yaml to a file listed above."
 
 
 def _repeats(pieces: list[Piece]) -> Iterator[str]:

@@ -32,12 +32,32 @@ class Piece(NamedTuple):
 
 
 def always_on(host: Host, root: str, with_home: bool) -> list[Piece]:
-    loader = _Loader(host, root, with_home)
-    for load in _renamed(host, root):
+    """`with_home` adds what lies outside the root: the user's own files, and parent folders'."""
+    loader, loads = _Loader(host, root, with_home), loads_of(host, root)
+    inherited = [
+        load._replace(glob=up + load.glob, unless=[up + name for name in load.unless])
+        for up in (_ways_up(root) if with_home and host.reads_parents else ())
+        for load in loads
+        if "/" not in load.glob
+    ]
+    for load in sorted(inherited + loads, key=lambda load: load.glob[0] not in "$~"):
         if not any(loader.matches(hider) for hider in load.unless):
             for file in loader.matches(load.glob):
                 loader.add_file(file, load)
     return _within_limit(host, loader.pieces) + list(loader.skills())
+
+
+def hiders(load: Load, root: str) -> list[str]:
+    return [name for name in load.unless if os.path.exists(os.path.join(root, name))]
+
+
+def _ways_up(root: str) -> list[str]:
+    """To each folder between the top of the repository and the root, the top first."""
+    ways = ["../" * count for count in range(root.count(os.sep) + 1)]
+    tops = [
+        count for count, up in enumerate(ways) if os.path.exists(os.path.join(root, up, ".git"))
+    ]
+    return ways[tops[0] : 0 : -1] if tops else []
 
 
 def import_file(host: Host, root: str) -> str:
@@ -55,7 +75,7 @@ def _configured_names(host: Host, root: str) -> list[str]:
     return []
 
 
-def _renamed(host: Host, root: str) -> list[Load]:
+def loads_of(host: Host, root: str) -> list[Load]:
     names = [glob.escape(name) for name in _configured_names(host, root)]
     return [
         load._replace(glob=name)
@@ -113,7 +133,7 @@ class _Loader:
         if self._host.strips_comments:
             text = _BLOCK_COMMENT.sub(lambda match: match[0] if match[1] else "", text)
         self.pieces.append(Piece(path, role, text, load.verified))
-        for target in _imports(text) if hops < load.imports else ():
+        for target in imports(text) if hops < load.imports else ():
             # Cursor's rules name files from the root; the others, from the importing file.
             for folder in (os.path.dirname(file), self._root)[: 1 + (role == "rule")]:
                 self.add_file(os.path.join(folder, os.path.expanduser(target)), load, hops + 1)
@@ -162,7 +182,7 @@ def _front_matter(text: str) -> FrontMatter:
     return read_front_matter(text.split("\n", 200))
 
 
-def _imports(text: str) -> Iterator[str]:
+def imports(text: str) -> Iterator[str]:
     if re.search(r"(?<!\S)@", text):
         document = parse_document(text)
         for line, shape in zip(document.lines, document.shape, strict=True):
@@ -184,7 +204,9 @@ def _within_limit(host: Host, pieces: list[Piece]) -> list[Piece]:
                 and sum(len(p.text.encode()) for p in pieces[number:]) > host.byte_limit
             )
             room = 0 if is_dropped else host.byte_limit
-        elif not piece.in_repo:  # Codex's limit is on the project's files
+        elif piece.path.startswith(
+            os.path.join(agent_home(host), "")
+        ):  # Codex's limit is on the project's files
             room = host.byte_limit + len(data)
         sent = data[: max(0, room)].decode(errors="ignore")
         kept.append(piece._replace(text=sent, cut=piece.text[len(sent) :]))

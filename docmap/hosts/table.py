@@ -29,7 +29,6 @@ class Entry(NamedTuple):
     file: str
     keys: Sequence[str]
     value: Any  # a list stands for its items, which join any that are there
-    required: Sequence[tuple[str, Any]] = ()  # top-level keys that a new file needs
 
 
 class Host(NamedTuple):
@@ -41,13 +40,14 @@ class Host(NamedTuple):
     skills: Sequence[Load]
     description_limit: int  # characters of a skill's description that are sent
     mcp: Sequence[Entry] = ()
-    hook: Entry | None = None
+    hook: Sequence[Entry] = ()
     user_config: str = ""  # where MCP can only be set up outside the repo: what to add
     import_into: str = ""  # the file whose `@import` can bring in the shell
     names_setting: tuple[str, ...] = ()  # a JSON file, and the keys that rename `import_into`
     byte_limit: int | None = None
     overflow: Literal["cuts the end", "drops the first files"] = "cuts the end"
     largest_file: int | None = None  # bytes; a larger one is skipped
+    reads_parents: bool = True  # it also loads the same names from folders above, up to `.git`
     strips_comments: bool = False
     merges_equal_files: bool = False
     skills_need_metadata: bool = False
@@ -70,9 +70,13 @@ DSH has no project-level config. Add this to $DSH_HOME/cordis.patch.yml, or pass
 """
 
 
-def _nested_hook(file: str, event: str, timeout: int) -> Entry:
+def _nested_hook(file: str, event: str, timeout: int) -> list[Entry]:
     command = {"type": "command", "command": HOOK_COMMAND, "timeout": timeout}
-    return Entry(file, ("hooks", event), [{"hooks": [command]}])
+    return [Entry(file, ("hooks", event), [{"hooks": [command]}])]
+
+
+def _versioned_hook(file: str, event: str, **hook: object) -> list[Entry]:
+    return [Entry(file, ("version",), 1), Entry(file, ("hooks", event), [hook])]
 
 
 def _skills(*folders: str, glob: str = "*/SKILL.md", verified: bool = True) -> list[Load]:
@@ -156,6 +160,7 @@ HOSTS = (
         key="cursor",
         name="Cursor",
         home=("", "~/.cursor"),
+        reads_parents=False,
         signs=(".cursor", ".cursorrules"),
         loads=[
             Load("AGENTS.md"),
@@ -183,13 +188,12 @@ HOSTS = (
                 _STDIO | {"args": ["-C", "${workspaceFolder}", "mcp"]},
             )
         ],
-        hook=Entry(
-            ".cursor/hooks.json", ("hooks", "stop"), [{"command": HOOK_COMMAND}], [("version", 1)]
-        ),
+        hook=_versioned_hook(".cursor/hooks.json", "stop", command=HOOK_COMMAND),
     ),
     Host(
         key="copilot",
         name="Copilot",
+        reads_parents=False,
         home=("", "~/.copilot"),
         signs=(
             ".github/copilot-instructions.md",
@@ -217,11 +221,12 @@ HOSTS = (
             Entry(".vscode/mcp.json", ("servers", "docmap"), _STDIO),
             Entry(".github/mcp.json", ("mcpServers", "docmap"), _STDIO),  # for Copilot CLI
         ],
-        hook=Entry(
+        hook=_versioned_hook(
             ".github/hooks/docmap.json",
-            ("hooks", "agentStop"),
-            [{"type": "command", "command": HOOK_COMMAND, "timeoutSec": 60}],
-            [("version", 1)],
+            "agentStop",
+            type="command",
+            command=HOOK_COMMAND,
+            timeoutSec=60,
         ),
     ),
     Host(

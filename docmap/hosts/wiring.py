@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from docmap.api import DocMap
 from docmap.errors import DocmapError
-from docmap.hosts.edits import Edit, entry_edit, import_edit, shell_edit
+from docmap.hosts.edits import Edit, EditedError, entry_edit, import_edit, shell_edit
 from docmap.hosts.floor import sees_shell
-from docmap.hosts.loading import always_on, import_file
+from docmap.hosts.loading import always_on, hiders, import_file, imports, loads_of
 from docmap.hosts.receipt import Receipt
 from docmap.hosts.starter import STARTER_FILE, starter_set
 from docmap.hosts.table import HOSTS, Host, hosts_named
@@ -64,14 +64,15 @@ def wire(
             notes.append(
                 f"{host.name} has no finish hook that a repo can set. Run `docmap watch` instead."
             )
-    if not os.path.isdir(
-        gates := os.path.join(docs.root, os.path.dirname(STARTER_FILE))
-    ) or not os.listdir(gates):
+    gates = os.walk(os.path.join(docs.root, os.path.dirname(STARTER_FILE)))
+    if not any(name.endswith((".yaml", ".yml", ".txt")) for _, _, names in gates for name in names):
         edits.append(_starter_edit(starter_set(docs)))
     receipt = Receipt.load(docs.root)
     changes = [
         _guarded(edit, lambda edit: _add(edit, docs.root, receipt, dry_run)) for edit in edits
     ]
+    if shell and not dry_run and not changes[0].reason:
+        docs.build()  # a file made for an import may belong in the shell
     return Wiring([host.name for host in hosts], changes, notes)
 
 
@@ -97,28 +98,19 @@ def unwire(docs: DocMap, agents: Sequence[str] = (), dry_run: bool = False) -> W
 
 def _config_edits(host: Host, hook: bool) -> Iterator[Edit]:
     yield from (entry_edit(entry, "MCP server") for entry in host.mcp)
-    if hook and host.hook:
-        yield entry_edit(host.hook, "finish hook")
+    for entry in host.hook if hook else ():
+        yield entry_edit(entry, "finish hook" if isinstance(entry.value, list) else "hooks version")
 
 
 def _loads(host: Host, root: str, shell: Shell) -> bool:
     """Whether the agent loads the shell's file, or will once it exists."""
     pieces = always_on(host, root, with_home=False)
-    if sees_shell(pieces) or any(
-        resolve_inside(root, piece.path) == shell.path for piece in pieces
-    ):
-        return True
-    if (
-        any(f"@{shell.path}" in piece.text.replace("@./", "@").split() for piece in pieces)
-        and host.import_into
-    ):
-        return True
-    visible = [
-        load
-        for load in host.loads
-        if not any(os.path.exists(os.path.join(root, name)) for name in load.unless)
-    ]
-    return any(resolve_inside(root, load.glob) == shell.path for load in visible)
+    named = [load.glob for load in loads_of(host, root) if not hiders(load, root)]
+    if host.import_into:
+        named += [
+            os.path.join(os.path.dirname(p.path), name) for p in pieces for name in imports(p.text)
+        ]
+    return sees_shell(pieces) or any(resolve_inside(root, name) == shell.path for name in named)
 
 
 def _bridge(host: Host, root: str, shell: Shell) -> Edit | None:
@@ -126,15 +118,14 @@ def _bridge(host: Host, root: str, shell: Shell) -> Edit | None:
     if not is_asset(file) or resolve_inside(root, file) == shell.path:
         return None
     # Claude Code falls back on AGENTS.md, but its older versions don't; an import serves both.
-    relies_on_fallback = not any(
-        piece.path != shell.path and piece.role == "instructions"
-        for piece in always_on(host, root, False)
+    falls_back = any(
+        load.glob == shell.path and file in load.unless and not hiders(load, root)
+        for load in host.loads
     )
-    if _loads(host, root, shell) and not relies_on_fallback:
+    if _loads(host, root, shell) and not falls_back:
         return None
-    return import_edit(
-        file, os.path.relpath(shell.path, os.path.dirname(file) or ".").replace(os.sep, "/")
-    )
+    target = os.path.relpath(shell.path, os.path.dirname(file) or ".")
+    return import_edit(file, target.replace(os.sep, "/"))
 
 
 def _starter_edit(text: str) -> Edit:
@@ -143,7 +134,7 @@ def _starter_edit(text: str) -> Edit:
 
     def undo(file: Decoded, written: int) -> str:
         if file.text and checksum(file.text) != written:
-            raise ValueError("it was edited since")
+            raise EditedError
         return ""
 
     return Edit(
@@ -203,15 +194,17 @@ def _add(edit: Edit, root: str, receipt: Receipt, dry_run: bool) -> str:
 def _remove(edit: Edit, root: str, receipt: Receipt, dry_run: bool) -> str:
     path, old = _current(edit, root)
     depth = receipt.edits[_key(edit)]
-    try:
+    new: str | None = None
+    with contextlib.suppress(EditedError):  # what the user has edited is theirs from now on
         new = edit.undo(old, depth)
-        if not dry_run:
+    if not dry_run:
+        if new is not None:
             rewrite(path, lambda now: edit.undo(now, depth))
-    finally:  # what the user has edited is theirs from now on
-        if not dry_run:
-            del receipt.edits[_key(edit)]
-            _sweep(root, receipt, edit.file)
-            receipt.save(root)
+        del receipt.edits[_key(edit)]
+        _sweep(root, receipt, edit.file)
+        receipt.save(root)
+    if new is None:
+        raise EditedError
     return "unchanged" if new == old.text else "removed"
 
 
