@@ -35,10 +35,15 @@ def measure(log: Path, megabytes: int) -> str:
     with tempfile.TemporaryDirectory() as folder:
         inflate(log, Path(folder), megabytes)
         command = [sys.executable, "-m", "docmap", "-C", folder, "cost", folder]
-        jobs = {"cost": lambda _: run(*command), "plain": lambda _: run(sys.executable, "-c", PLAIN, folder)}
+        jobs = {
+            "cost": lambda _: run(*command),
+            "plain": lambda _: run(sys.executable, "-c", PLAIN, folder),
+        }
         cost, plain = race(jobs, 3).values()
         memory = peak_megabytes(*command)
-    return f"{log.name}: {cost:.2f} s against {plain:.2f} s, ratio {cost / plain:.2f}, {memory:.0f} MB"
+    return (
+        f"{log.name}: {cost:.2f} s against {plain:.2f} s, ratio {cost / plain:.2f}, {memory:.0f} MB"
+    )
 
 
 def main() -> None:

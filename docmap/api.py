@@ -25,12 +25,14 @@ if TYPE_CHECKING:
     from docmap.lookup.search import Search
 
 Strings = str | Sequence[str] | None
+Path = str | os.PathLike[str]
+Paths = Path | Sequence[Path] | None
 
 
 class DocMap:
     """The docs under exactly `root`. Each call sees the files as they are now, from any thread."""
 
-    def __init__(self, root: str | os.PathLike[str]) -> None:
+    def __init__(self, root: Path) -> None:
         self.root = os.path.realpath(root)
         self.store = Store(self.root)
 
@@ -54,7 +56,7 @@ class DocMap:
         query: str,
         terms: Strings = None,
         budget: int | None = None,
-        path: Strings = None,
+        path: Paths = None,
         kind: Strings = None,
     ) -> Reply:
         """The sections that best answer `query`. `terms` are words that the docs likely use."""
@@ -69,7 +71,7 @@ class DocMap:
         return self.store.use(job)
 
     def explain(
-        self, query: str, terms: Strings = None, path: Strings = None, kind: Strings = None
+        self, query: str, terms: Strings = None, path: Paths = None, kind: Strings = None
     ) -> str:
         """Why each hit of that lookup ranks where it does."""
         from docmap.lookup.confidence import judge
@@ -81,26 +83,28 @@ class DocMap:
 
         return self.store.use(job)
 
-    def read(self, ref: str, budget: int | None = None) -> Reading:
+    def read(self, ref: Path, budget: int | None = None) -> Reading:
         """A section's source and its subsections. `ref` is `path#anchor`, `path:line` or a path."""
         from docmap.layers.reading import read
         from docmap.layers.resolve import resolve
 
         def job(snapshot: Snapshot) -> Reading:
             tokens = _budget(budget, snapshot.manifest.config.budgets.read)
-            return read(resolve(ref, self.root, snapshot), tokens)
+            return read(resolve(os.fspath(ref), self.root, snapshot), tokens)
 
         return self.store.use(job)
 
-    def card(self, path: str | None = None, budget: int | None = None, page: int = 1) -> CardPage:
+    def card(self, path: Path | None = None, budget: int | None = None, page: int = 1) -> CardPage:
         """A file's card, or a folder's index."""
         from docmap.layers.cards import card_of, file_page, folder_page
 
+        typed = os.fspath(path or ".")
+
         def job(snapshot: Snapshot) -> CardPage:
             tokens = _budget(budget, snapshot.manifest.config.budgets.card)
-            if file := mapped_path(path or ".", self.root, snapshot):
+            if file := mapped_path(typed, self.root, snapshot):
                 return file_page(card_of(file, snapshot), tokens, page)
-            folder = mapped_folder(path or ".", self.root, snapshot)
+            folder = mapped_folder(typed, self.root, snapshot)
             assets = [
                 snapshot.catalog[name].asset for name in select([folder], self.root, snapshot)
             ]
@@ -108,7 +112,7 @@ class DocMap:
 
         return self.store.use(job)
 
-    def cards(self, path: Strings = None) -> list[Card]:
+    def cards(self, path: Paths = None) -> list[Card]:
         """The cards of all assets, or of those at or under `path`."""
         from docmap.layers.cards import card_of
 
@@ -118,7 +122,7 @@ class DocMap:
         return self.store.use(job)
 
     def _search(
-        self, query: str, terms: Strings, path: Strings, kind: Strings, snapshot: Snapshot
+        self, query: str, terms: Strings, path: Paths, kind: Strings, snapshot: Snapshot
     ) -> Search:
         from docmap.lookup.search import search
 
@@ -134,11 +138,12 @@ class DocMap:
         return file_tag(file) if file else folder_tag(mapped_folder(typed, self.root, snapshot))
 
 
-def _listed(value: Strings) -> list[str]:
-    return [item for item in ([value] if isinstance(value, str) else value or []) if item]
+def _listed(value: Paths) -> list[str]:
+    items = [value] if isinstance(value, str | os.PathLike) else value or []
+    return [os.fspath(item) for item in items if item]
 
 
 def _budget(asked: int | None, default: int) -> int:
     if asked is not None and asked < MIN_TOKENS:
         raise DocmapError(f"a budget of {asked} tokens is too small. Use {MIN_TOKENS} or more.")
-    return asked or default
+    return int(asked or default)

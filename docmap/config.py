@@ -1,7 +1,8 @@
 """`docmap.yaml`, and where the root is."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from docmap.errors import DocmapError
@@ -13,7 +14,7 @@ if TYPE_CHECKING:
 CONFIG_FILE = "docmap.yaml"
 MIN_TOKENS = 100  # below this, a reply has no room beside its own directions
 _MIN_SHELL_CHARACTERS = 600
-_PRICE_KEYS = ("input", "cache_read", "cache_write", "output")
+_PRICE_KEYS = ("input", "cache_read", "cache_write", "cache_write_1h", "output")
 
 
 class Budgets(NamedTuple):
@@ -59,9 +60,9 @@ def load_config(root: str) -> Config:
         raise DocmapError(f"{CONFIG_FILE} links outside the root. Replace it with a copy.")
     from docmap.yamltree import Node, parse_yaml
 
-    readers = {
-        "include": _globs,
-        "exclude": _globs,
+    readers: dict[str, Callable[[Node], object]] = {
+        "include": partial(_globs, root),
+        "exclude": partial(_globs, root),
         "shell": _shell,
         "budgets": _budgets,
         "agents": Node.texts,
@@ -78,13 +79,21 @@ def _path_as_typed(text: str) -> str:
     return text.strip().replace("\\", "/").removeprefix("./")
 
 
-def _globs(node: "Node") -> list[str]:
+def _globs(root: str, node: "Node") -> list[str]:
+    """A slip here would map what was meant to be hidden, so doubtful forms are refused."""
+    if isinstance(node.value, str) and (len(node.value.split()) > 1 or node.value.startswith("-")):
+        raise node.error(f"{node.name} must be a list, one pattern an item, each after `- `.")
     for item in node.items():
         if any(comma in item.text() for comma in ",，"):
             raise item.error(f"{item.value!r} holds a comma. Write a list, one pattern an item.")
         if item.text().startswith(("“", "‘")):
             raise item.error(f"{item.value} has curly quotes. Use straight ones.")
-    return [_path_as_typed(pattern) for pattern in node.texts()]
+    typed = [_path_as_typed(pattern) for pattern in node.texts() if pattern]
+    inside = _path_as_typed(root) + "/"
+    return [
+        "*" if p in ("", ".") else p[len(inside) - 1 :] if p.startswith(inside) else p
+        for p in typed
+    ]
 
 
 def _shell(node: "Node") -> str | None:

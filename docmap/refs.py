@@ -2,9 +2,12 @@
 
 import re
 
+_LONGEST_ANCHOR = 120  # bytes
+
 
 def section_ref(path: str, anchor: str, line: int) -> str:
-    return f"{path}#{anchor}" if anchor else f"{path}:{line}"
+    # A paragraph with `---` right under it is a heading, and has an anchor to match.
+    return f"{path}#{anchor}" if 0 < len(anchor.encode()) <= _LONGEST_ANCHOR else f"{path}:{line}"
 
 
 def command(*words: str) -> str:

@@ -95,7 +95,10 @@ def rewrite(path: str, edit: Callable[[Decoded], str]) -> bool:
 
 
 def write_atomically(path: str, data: bytes, expected: bytes | None = None) -> bool:
-    """Replace a file in one step, keeping its mode, unless it no longer holds `expected`."""
+    """Replace a file in one step, unless it no longer holds `expected`."""
+    if os.path.exists(path) and not os.path.isfile(path):  # a pipe or a device must stay one
+        with open(path, "wb") as stream:
+            return stream.write(data) == len(data)
     path = os.path.realpath(path)
     folder, name = os.path.split(path)
     draft = os.path.join(folder, f".{name}.{os.urandom(4).hex()}.docmap-tmp")
@@ -103,7 +106,7 @@ def write_atomically(path: str, data: bytes, expected: bytes | None = None) -> b
         os.makedirs(folder, exist_ok=True)
         with open(draft, "xb") as file:
             if os.path.exists(path):
-                os.chmod(draft, stat.S_IMODE(os.stat(path).st_mode))
+                _copy_access(os.stat(path), draft)
             file.write(data)
             file.flush()
             os.fsync(file.fileno())
@@ -118,3 +121,9 @@ def write_atomically(path: str, data: bytes, expected: bytes | None = None) -> b
     finally:
         with contextlib.suppress(OSError):
             os.remove(draft)
+
+
+def _copy_access(original: os.stat_result, path: str) -> None:
+    os.chmod(path, stat.S_IMODE(original.st_mode))
+    with contextlib.suppress(AttributeError, PermissionError):  # only root can, and not on Windows
+        os.chown(path, original.st_uid, original.st_gid)

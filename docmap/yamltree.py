@@ -71,7 +71,9 @@ class Node:
 def parse_yaml(text: str, file: str) -> Node:
     """Built from events: the library's own loader expands any alias, and forgets repeated keys."""
     if text.startswith("```"):
-        raise DocmapError(f"{file}:1: this is a Markdown code fence. Remove it, and the closing one.")
+        raise DocmapError(
+            f"{file}:1: this is a Markdown code fence. Remove it, and the closing one."
+        )
     try:
         # Text pasted from a web page has no-break spaces, which YAML does not take for spaces.
         events = yaml.parse(text.replace("\xa0", " "), Loader=_Loader)
@@ -104,7 +106,8 @@ class _TreeBuilder:
                 raise node.error(f"*{event.anchor} is read as an alias. Put quotes around it.")
             return self._anchored[event.anchor]
         if isinstance(event, yaml.ScalarEvent):
-            node = Node(event.value, node.file, node.line)
+            # An unquoted `!docs/private` is a tag to YAML, and text to whoever wrote it.
+            node = Node(event.value or event.tag or "", node.file, node.line)
         elif depth == MAX_DEPTH:
             raise node.error(f"nested more than {MAX_DEPTH} levels deep. Flatten it.")
         else:

@@ -1,6 +1,7 @@
 """The index is a cache: never stale, and never in the way."""
 
 import os
+import random
 import shutil
 import subprocess
 
@@ -85,3 +86,23 @@ def test_the_index_may_vanish_under_a_running_process(repo):
     repo.write(DOC).docs.build()
     shutil.rmtree(repo.root / ".docmap")
     assert repo.write({"b.md": "# Puffin\n"}).first("puffin") == "b.md#puffin"
+
+
+def test_a_much_edited_index_ranks_as_a_fresh_one(repo):
+    """Large enough that the first stage has to choose, and for segments to be merged."""
+    chance, words = random.Random(1), [f"word{n}x" for n in range(12)] + ["配置", "重启"]
+
+    def some_docs(count):
+        return {
+            f"d{chance.randrange(300)}.md": (
+                f"# {chance.choice(words)}\n\n{' '.join(chance.choices(words, k=5))}\n"
+            )
+            for _ in range(count)
+        }
+
+    for count in [600] + [30] * 20:
+        repo.write(some_docs(count)).docs.lookup("配置")
+    queries = [" ".join(chance.sample(words, 1 + number % 3)) for number in range(30)]
+    edited = list(map(repo.docs.explain, queries))
+    shutil.rmtree(repo.root / ".docmap")
+    assert list(map(DocMap(repo.root).explain, queries)) == edited

@@ -193,3 +193,70 @@ def test_the_thesaurus_is_well_formed():
         for line in (line for line in lines if line and line[0] != "#"):
             for entry in re.split(r", | [|>] ", line):
                 assert phrase(entry) == entry if min(entry) >= "一" else phrase(entry), line
+
+
+def test_an_identifier_that_the_docs_lack_is_not_answered_by_its_like(repo):
+    repo.write(
+        OTHERS | {"codes.md": "# Codes\n\nError ERR1002 means a bad sha256 in `max_size`.\n"}
+    )
+    for name in ("ERR9999", "sha512", "max_size_mb"):
+        assert repo.docs.lookup(name).text.startswith(
+            f"docmap: weak match. Not in the docs: {name}."
+        )
+    assert repo.docs.lookup("1002").status == "ok"
+
+
+def test_like_docs_with_other_facts_are_no_copies(repo):
+    text = (
+        "# Setup\n\n## Database\n\nThe database of this site listens on port {} behind its pool.\n"
+    )
+    files = {"prod/db.md": text.format(5432), "staging/db.md": text.format(6543)}
+    repo.write(
+        files | {"prod/db-cn.md": "# Setup\n\n## Database\n\nIts port is closed in that region.\n"}
+    )
+    assert len(repo.docs.lookup("database port").hits) == 3
+
+
+def test_many_sections_of_one_name_can_all_be_had(repo):
+    repo.write({f"s{n}.md": f"# Service\n\n## Rollback\n\nStop worker{n}.\n" for n in range(12)})
+    assert repo.docs.lookup("rollback").text.endswith("7 more with --budget")
+    assert len(repo.docs.lookup("rollback", budget=3000).hits) == 12
+
+
+@pytest.mark.parametrize(
+    ("source", "excerpt"),
+    [
+        ("Read [the kestrel](a.md) and <b>more</b>.", "Read the kestrel and more."),
+        ("<tr><td>kestrel</td><td>10</td><td>25</td></tr>", "kestrel 10 25"),
+        ("Restart<br>kestrel<br/>now.", "Restart kestrel now."),
+        ('kestrel grid[0][1] c["db"]["pool"] <source> a<b and c>d', None),
+        ("```yaml\nkestrel:\n  port: 80\n```", "kestrel:\n  port: 80"),
+        ("[^1]: kestrel超时三十秒。", None),
+        ('<Card title="Kestrel" />', None),
+        ("{/* todo */} The kestrel hovers.", None),
+    ],
+)
+def test_excerpts_are_the_sources_own_words(repo, source, excerpt):
+    repo.write({"a.mdx": f"# Birds\n\n{source}\n"})
+    assert repo.docs.lookup("kestrel").hits[0].excerpt == (excerpt or source)
+
+
+def test_a_paragraph_that_became_a_heading_stays_within_budget(repo):
+    reply = repo.write({"a.md": "The wombat digs all night long.\n" * 200 + "---\n"}).docs.lookup(
+        "wombat"
+    )
+    assert reply.hits[0].ref == "a.md:1"
+    assert count_tokens(reply.text) <= 400
+
+
+def test_a_miss_mentions_what_was_not_searched(repo):
+    repo.write(OTHERS | {"old.md": b"Don\x92\x20restart the ocelot\xff"})
+    assert "Unreadable, so not searched: old.md" in repo.docs.lookup("ocelot").text
+    assert "under that path or kind" in repo.docs.lookup("backups", kind="rule").text
+
+
+def test_paths_may_be_path_objects(shared_clinic):
+    docs, path = shared_clinic.docs, Path("docs/print.md")
+    assert (
+        docs.lookup("字体", path=path).hits[0].path == docs.read(path).path == docs.card(path).path
+    )

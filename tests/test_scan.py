@@ -183,3 +183,35 @@ def test_the_root_is_found_from_below(repo):
     repo.write({"docmap.yaml": "", "a.md": DOC, "src/b.md": "# Other\n"})
     assert repo.run("lookup", "other", cwd=repo.root / "src").stdout.startswith("src/b.md#other")
     assert repo.run("-C", "src", "lookup", "other").stdout.startswith("b.md#other")
+
+
+@pytest.mark.parametrize(
+    "config",
+    [
+        "exclude: ['{root}/docs/private']",
+        "include:\n  - docs/**\n  - !docs/private/",
+        "include: [., '!private']",
+    ],
+)
+def test_patterns_as_people_mean_them(repo, config):
+    repo.write(
+        {"docs/a.md": DOC, "docs/private/b.md": DOC, "docmap.yaml": config.format(root=repo.root)}
+    )
+    assert repo.mapped() == ["docs/a.md"]
+
+
+@pytest.mark.parametrize("value", ["\n  a/\n  b/", "\n  -a/", " |\n  a/\n  b/", " a/ b/"])
+def test_a_list_typed_without_its_dashes_is_refused(repo, value):
+    assert "must be a list" in repo.write({"docmap.yaml": f"exclude:{value}"}).error("build")
+
+
+def test_personal_ignores_hold_when_git_refuses_the_repo(repo):
+    repo.commit({"a.md": DOC}).write(
+        {"secret.md": DOC, ".git/info/exclude": "secret.md", ".git/HEAD": ""}
+    )
+    assert repo.mapped() == ["a.md"]
+
+
+def test_prose_between_two_rules_is_not_front_matter(repo):
+    text = "---\nNote: a draft\n\n# Real\n\nThe tapir runs nightly.\n\n---\n"
+    assert repo.write({"a.md": text}).first("tapir") == "a.md#real"

@@ -37,7 +37,7 @@ def prepare(root: str, path: str) -> Prepared:
     entries = list(_entries(file, prose))
     folders = [path[: slash.start()] for slash in re.finditer("/", path)]
     tags = [file_tag(path), kind_tag(file.asset.kind), *map(folder_tag, folders)]
-    documents = [_entry_fields(entry, tags) for entry in entries]
+    documents = [_entry_fields(entry, file.asset.title, tags) for entry in entries]
     documents.append(_source_fields(file, text, "\n".join(prose)))
     length = sum(entry.length for entry in entries)
     return Prepared(
@@ -90,7 +90,7 @@ def _heading_words(section: Section) -> str:
     return f"{section.title}\n{section.anchor}" if translated else section.title
 
 
-def _entry_fields(entry: Entry, tags: list[str]) -> Fields:
+def _entry_fields(entry: Entry, title: str, tags: list[str]) -> Fields:
     counts = Counter(index_terms(entry.body))
     named = index_terms(entry.head + entry.trail)
     strong = [term for term, count in counts.items() if count > 1]
@@ -99,7 +99,7 @@ def _entry_fields(entry: Entry, tags: list[str]) -> Fields:
         "term": " ".join([*counts, *named]),
         "strong": " ".join(strong + named),
         "prior": _prior(entry),
-        "twins": zlib.crc32("\n".join(entry.headings or [entry.path]).encode()),
+        "twins": zlib.crc32("\n".join([title, *entry.headings]).encode()),
         "record": to_json(entry[:-3]),
         "text": "\t".join(entry[-3:]).encode(),
     }

@@ -4,7 +4,7 @@ import os
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, TypeVar
 
 from tantivy import Index
@@ -85,7 +85,7 @@ class Store:
             return self._update(Index(SCHEMA, folder, reuse=False), None, progress)
 
     def _open(self, folder: str) -> tuple[Index, Snapshot] | None:
-        with _unless_damaged():
+        with _unless_damaged(), suppress(TypeError, LookupError):  # another format's manifest
             index = Index.open(folder)
             index.config_reader("manual")
             snapshot = Snapshot(index)
@@ -104,10 +104,10 @@ class Store:
 
 @contextmanager
 def _unless_damaged() -> Iterator[None]:
-    """Tantivy reports trouble as ValueError or as a panic; another format's record fits no type."""
+    """Tantivy reports trouble as ValueError or as a panic."""
     try:
         yield
-    except (OSError, ValueError, TypeError, LookupError):
+    except (OSError, ValueError):
         pass
     except BaseException as error:
         if type(error).__name__ != "PanicException":  # which cannot be imported

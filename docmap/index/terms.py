@@ -113,8 +113,8 @@ def split_word(token: str) -> tuple[list[str], list[str]]:
     wholes = ["".join(name) for name in names if len(name) > 1 and len(names) > 1]
     if len(parts) > 1:
         wholes.append("".join(parts))
-    elif numbered := re.fullmatch("([a-z]{3,})[0-9]+", "".join(parts)):
-        wholes, parts = parts, [numbered[1]]
+    elif numbered := re.fullmatch("([a-z]{2,})([0-9]+)", "".join(parts)):
+        wholes, parts = parts, list(numbered.groups())
     if word != token and not word[:1].isdigit():
         wholes.append(token[: -len(word)] + "".join(parts))
     return wholes, parts

@@ -26,6 +26,8 @@ def resolve(ref: str, root: str, snapshot: Snapshot) -> Place:
         if path := mapped_path(ref[:cut], root, snapshot):
             return _place(snapshot.source(path), ref[cut:], snapshot)
     typed, _, anchor = re.sub(f"{_POSITION}$", "", ref).partition("#")
+    if any(path.startswith(typed.rstrip("/") + "/") for path in snapshot.paths()):
+        raise NotFoundError(f"{typed} is a folder", [], f"See its index: {command('card', typed)}")
     raise missing_file(typed, snapshot, _files_with(anchor, typed, snapshot))
 
 

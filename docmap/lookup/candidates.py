@@ -16,7 +16,7 @@ from docmap.lookup.clues import Clue, Probe
 
 _CANDIDATES = 40
 _SPARE = 3  # times as many are drawn, in case of twins
-_MAX_TWINS = 4  # entries under the same headings: one long section, or versions of a doc
+_MAX_TWINS = 4  # under the same headings (a long section, or versions of a doc); the rest queue
 _STRONG = 1.6
 _FAINT = 0.1  # of the heaviest probe
 _MAX_POSTINGS = 150_000
@@ -66,14 +66,13 @@ def _search(
         hits = [hit for hit in hits if hit[0] > hits[-1][0]]
     addresses = [address for _, address in hits]
     seen: Counter[object] = Counter()
-    chosen = []
+    chosen, spare = [], []
     for address, twins in zip(
         addresses, snapshot.searcher.fast_field_values("twins", addresses), strict=True
     ):
         seen[twins] += 1
-        if seen[twins] <= _MAX_TWINS:
-            chosen.append(address)
-    return sorted(map(snapshot.entry, chosen[:_CANDIDATES]))
+        chosen.append(address) if seen[twins] <= _MAX_TWINS else spare.append(address)
+    return sorted(map(snapshot.entry, (chosen + spare)[:_CANDIDATES]))
 
 
 def _best_of(probes: list[Probe], heaviest: float) -> Query:

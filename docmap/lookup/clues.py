@@ -15,7 +15,7 @@ from docmap.index.terms import is_run, needle_and_terms, stem
 from docmap.index.thesaurus import OWN, Concept
 from docmap.lookup.typos import corrected
 from docmap.lookup.weights import PROBE
-from docmap.lookup.words import Question, Span, Word
+from docmap.lookup.words import Identifier, Question, Span, Word
 
 Traits = dict[str, float]
 _MAX_TYPOS = 3
@@ -40,7 +40,7 @@ def find_clues(question: Question, snapshot: Snapshot, from_terms: bool) -> list
     wanted = [(span, {text: traits}) for span, text, traits in literals]
     wanted += _typos(question, snapshot)
     wanted += _expansions(question, word_at)
-    identifiers = [span for span, whole in question.wholes if snapshot.frequency((whole,))]
+    identifiers = [one.span for one in question.identifiers if is_in_docs(one, snapshot)]
     clues = {}
     for span, options in wanted:
         # Where the docs have an identifier whole, the same words in prose are a poor second.
@@ -52,6 +52,10 @@ def find_clues(question: Question, snapshot: Snapshot, from_terms: bool) -> list
         if probes := _weigh(options, question.phrases.get(span), snapshot, from_terms):
             clues[probes[0].needle, *probes[0].traits] = Clue(span, probes)  # a repeat adds nothing
     return list(clues.values())
+
+
+def is_in_docs(identifier: Identifier, snapshot: Snapshot) -> bool:
+    return any(snapshot.frequency((whole,)) for whole in identifier.wholes)
 
 
 def _weigh(
@@ -79,8 +83,9 @@ def _literals(
 ) -> Iterator[tuple[Span, str, Traits]]:
     """The question's own identifiers, words and characters."""
     mixed = {"English amid Chinese": float(any(atom.chinese for atom in question.atoms))}
-    for span, whole in question.wholes:
-        yield span, whole, {"flag" if whole[0] in "-." else "identifier": 1, **mixed}
+    for span, _, wholes in question.identifiers:
+        for whole in wholes:
+            yield span, whole, {"flag" if whole[0] in "-." else "identifier": 1, **mixed}
     for place, (atom, word) in enumerate(zip(question.atoms, word_at, strict=True)):
         if word.role == "filler":
             continue
@@ -96,7 +101,7 @@ def _literals(
 
 def _pairs(question: Question, word_at: list[Word]) -> Iterator[tuple[Span, str, Traits]]:
     """Neighbouring characters and words. The docs may also write two words as one."""
-    wholes = {whole for _, whole in question.wholes}
+    wholes = {whole for identifier in question.identifiers for whole in identifier.wholes}
     for place, (atom, after) in enumerate(pairwise(question.atoms)):
         span, word, next_word = (place, place + 2), word_at[place], word_at[place + 1]
         if "filler" in (word.role, next_word.role):

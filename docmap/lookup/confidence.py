@@ -52,7 +52,8 @@ def judge(search: Search, snapshot: Snapshot) -> Confidence:
     log_odds = sum(weights.get(name, 0) * value for name, value in signals.items())
     # A few keywords that all stand in the best hit leave nothing to doubt, in any corpus.
     complete = all(need.met == 1 and need.understood for need in asked + added)
-    return Confidence(complete or log_odds > 0, log_odds, signals, lacking)
+    hollow = not any(need.met for need in asked + added)  # it only has scraps of the words
+    return Confidence(complete or (log_odds > 0 and not hollow), log_odds, signals, lacking)
 
 
 def _gap_signals(wanted: list[Need], part: str) -> dict[str, float]:

@@ -8,7 +8,7 @@ from docmap.lookup.statements import Statement
 from docmap.scan.shapes import PROSE, ROW
 from docmap.tokens import count_tokens, shorten
 
-GLIMPSE = 18  # tokens that every hit gets
+_GLIMPSE = 18  # tokens that every hit gets
 _GLIMPSE_OF_ROW = 30
 _LONGEST = 130  # of one statement
 _DOUBT = 0.8  # below 1, the runners-up get more than their chances alone would earn
@@ -17,14 +17,17 @@ _DOUBT = 0.8  # below 1, the runners-up get more than their chances alone would 
 class Excerpt:
     """The statements chosen from one section so far."""
 
-    def __init__(self, chance: float, statements: list[Statement], matches: list[Match]) -> None:
+    def __init__(
+        self, chance: float, statements: list[Statement], matches: list[Match], budget: int
+    ) -> None:
         self.chance = chance
+        self._column_tokens = max(_GLIMPSE_OF_ROW, round(budget * chance / 4))
         self.statements = statements
         self._matches = matches
         self._shown: dict[int, str] = {}
         self.best = max(range(len(statements)), key=lambda n: statements[n].chance, default=None)
         if self.best is not None:
-            self.show(self.best, _GLIMPSE_OF_ROW if statements[self.best].kind == ROW else GLIMPSE)
+            self.show(self.best, _GLIMPSE_OF_ROW if statements[self.best].kind == ROW else _GLIMPSE)
 
     def __len__(self) -> int:
         return len(self._shown)
@@ -43,7 +46,7 @@ class Excerpt:
             return size - count_tokens(self._shown[number])
         columns = self.statements[number].columns
         is_new = columns and all(self.statements[n].columns != columns for n in self._shown)
-        return size + 2 + (count_tokens(shorten(columns, _GLIMPSE_OF_ROW)) + 2 if is_new else 0)
+        return size + 2 + (count_tokens(shorten(columns, self._column_tokens)) + 2 if is_new else 0)
 
     def text(self) -> str:
         pieces: list[str] = []
@@ -56,7 +59,7 @@ class Excerpt:
             elif last:
                 pieces.append("\n")
             if statement.columns and not (last and last.columns == statement.columns):
-                pieces.append(shorten(statement.columns, _GLIMPSE_OF_ROW) + "\n")
+                pieces.append(shorten(statement.columns, self._column_tokens) + "\n")
             pieces.append(shown)
             last = statement
         return "".join(pieces)

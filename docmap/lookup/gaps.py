@@ -1,10 +1,11 @@
 """Which of a question's words the docs lack, and which the best hit lacks."""
 
+import re
 from typing import NamedTuple
 
 from docmap.index.snapshot import Snapshot
 from docmap.index.terms import needle_and_terms
-from docmap.lookup.clues import Clue, Probe
+from docmap.lookup.clues import Clue, Probe, is_in_docs
 from docmap.lookup.search import Part
 from docmap.lookup.words import Question, Span, Word
 
@@ -15,12 +16,12 @@ class Need(NamedTuple):
     typed: str
     weight: float  # up to 1, for a telling word that no doc has
     is_name: bool  # an English word that the thesaurus doesn't know
-    is_technical: bool
-    is_term_of_art: bool  # technical, and a word that docs would write
     is_english: bool
-    in_docs: bool  # as typed
-    understood: bool  # in the docs as typed, or in other words
-    met: float  # how much of it the best hit has
+    is_technical: bool = False
+    is_term_of_art: bool = False  # technical, and a word that docs would write
+    in_docs: bool = False  # as typed
+    understood: bool = False  # in the docs as typed, or in other words
+    met: float = 0  # how much of it the best hit has
 
 
 def needs(part: Part, met_clues: list[Clue], snapshot: Snapshot) -> list[Need]:
@@ -31,9 +32,17 @@ def needs(part: Part, met_clues: list[Clue], snapshot: Snapshot) -> list[Need]:
         if _is_direct(clue) and any(clue is own for own in part.clues)
     ]
     reworded = [clue.span for clue in part.clues if any(map(_is_rewording, clue.probes))]
-    found = []
+    # ERR9999 is not answered by ERR1002, though they share a part. Hyphenated words are no names.
+    absent = [
+        one
+        for one in question.identifiers
+        if not (is_in_docs(one, snapshot) or re.fullmatch("[A-Za-z][a-z/-]+", one.typed))
+    ]
+    found = [Need(one.typed, 1, is_name=True, is_english=True) for one in absent]
     for word in _content_words(question):
         start, end = word.span
+        if _share(word.span, [one.span for one in absent]) == 1:
+            continue
         terms = needle_and_terms(word.text)[1]
         if word.role == "other":  # of a run of lone characters, any pair may be the real word
             frequency = max(snapshot.frequency((term,)) for term in terms)

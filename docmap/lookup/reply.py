@@ -17,6 +17,7 @@ from docmap.tokens import count_tokens, shorten
 WEAK = "docmap: weak match"
 NO_MATCH = "docmap: no match"
 _TOKENS_PER_HIT = 80
+_TOKENS_PER_PASSAGE = 130  # of the budget, for each passage of a section that may be quoted
 _FILL = 0.9  # of the budget, since the estimate of a dense reply can be a fifth too low
 _DEEP = 700  # tokens into a section, past which a reference to its heading is no help
 _TRAIL_TOKENS = 16
@@ -49,16 +50,22 @@ class _Draft(NamedTuple):
 
 def compose(search: Search, confidence: Confidence, budget: int, snapshot: Snapshot) -> Reply:
     if not search.sections:
-        advice = _advice(confidence.lacking, _topics(snapshot), budget)
-        return Reply("none", f"{NO_MATCH}.{advice} See what is documented: docmap card", [], 0)
+        advice = _advice(confidence.lacking, _topics(snapshot), budget, snapshot)
+        scope = " under that path or kind" if search.is_filtered else ""
+        return Reply(
+            "none", f"{NO_MATCH}{scope}.{advice} See what is documented: docmap card", [], 0
+        )
     shown = search.sections[: max(2, budget // _TOKENS_PER_HIT)]
     paths = dict.fromkeys(found.passages[0].entry.path for found in shown)
     sources = {path: snapshot.source(path) for path in paths}
-    drafts = [_draft(found, sources[found.passages[0].entry.path]) for found in shown]
+    drafts = [_draft(found, sources[found.passages[0].entry.path], budget) for found in shown]
     opening = ""
     if not confidence.trusted:
         advice = _advice(
-            confidence.lacking, _nearby_words(search, list(sources.values()), snapshot), budget
+            confidence.lacking,
+            _nearby_words(search, list(sources.values()), snapshot),
+            budget,
+            snapshot,
         )
         opening = f"{WEAK}.{advice} Retry with other --terms.\n"
 
@@ -76,32 +83,20 @@ def compose(search: Search, confidence: Confidence, budget: int, snapshot: Snaps
     return Reply("ok" if confidence.trusted else "weak", text, hits, len(search.sections))
 
 
-def _draft(found: Found, source: Source) -> _Draft:
-    entry = found.passages[0].entry
-    matches = [match for passage in found.passages[:3] for match in passage.matches]
-    excerpt = Excerpt(found.chance, weigh_statements(found, source), matches)
+def _draft(found: Found, source: Source, budget: int) -> _Draft:
+    entry, quoted = found.passages[0].entry, max(1, budget // _TOKENS_PER_PASSAGE)
+    matches = [match for passage in found.passages[:quoted] for match in passage.matches]
+    excerpt = Excerpt(found.chance, weigh_statements(found, source, quoted), matches, budget)
     section = source.sections[entry.outline_place]
     line = entry.line if excerpt.best is None else excerpt.statements[excerpt.best].line
-    deep = (
+    ref = section_ref(entry.path, entry.anchor, section.line)
+    if (
         section.tokens > _DEEP
         and count_tokens("\n".join(source.lines[section.line : line])) > _DEEP
-    )
-    ref = (
-        section_ref(entry.path, "", line)
-        if deep
-        else section_ref(entry.path, entry.anchor, section.line)
-    )
-    hit = Hit(
-        entry.path,
-        section.line,
-        section.end_line,
-        entry.anchor,
-        ref,
-        tuple(entry.headings),
-        "",
-        source.asset.kind,
-    )
-    return _Draft(hit, excerpt)
+    ):
+        ref = section_ref(entry.path, "", line)
+    place = (entry.path, section.line, section.end_line, entry.anchor, ref)
+    return _Draft(Hit(*place, tuple(entry.headings), "", source.asset.kind), excerpt)
 
 
 def _render(drafts: list[_Draft], left_out: int) -> str:
@@ -133,8 +128,12 @@ def _letters(text: str) -> str:
     return "".join(filter(str.isalnum, text.lower()))
 
 
-def _advice(lacking: list[str], offered: list[str], budget: int) -> str:
-    lists = {"Not in the docs": lacking[:_LACKING_SHOWN], "They use": offered[:_SUGGESTIONS]}
+def _advice(lacking: list[str], offered: list[str], budget: int, snapshot: Snapshot) -> str:
+    lists = {
+        "Not in the docs": lacking[:_LACKING_SHOWN],
+        "They use": offered[:_SUGGESTIONS],
+        "Unreadable, so not searched": [*snapshot.manifest.unread, *snapshot.manifest.unlisted],
+    }
     return "".join(
         f" {label}: {shorten(' '.join(words), budget // 8)}."
         for label, words in lists.items()

@@ -37,6 +37,7 @@ class Search(NamedTuple):
     clues: list[Clue]  # what the matches' numbers refer to
     ranked: list[Scored]
     sections: list[Found]  # those above the relevance cut
+    is_filtered: bool
 
 
 def search(query: str, terms: str, filters: Sequence[Sequence[str]], snapshot: Snapshot) -> Search:
@@ -52,7 +53,7 @@ def search(query: str, terms: str, filters: Sequence[Sequence[str]], snapshot: S
         :_MAX_CLUES
     ]
     ranked = rank(find_candidates(clues, filters, snapshot), clues, snapshot) if clues else []
-    return Search(parts[0], parts[1], clues, ranked, _sections(ranked))
+    return Search(parts[0], parts[1], clues, ranked, _sections(ranked), bool(filters))
 
 
 def _sections(ranked: list[Scored]) -> list[Found]:

@@ -10,8 +10,6 @@ from docmap.lookup.search import Found
 from docmap.lookup.weights import STATEMENT
 from docmap.scan.shapes import CODE, COLUMNS, PROSE, ROW, blocks, without_markup
 
-_PASSAGES_QUOTED = 3
-
 
 class Statement(NamedTuple):
     order: tuple[int, int]  # its passage's line, and its place there
@@ -23,9 +21,9 @@ class Statement(NamedTuple):
     chance: float = 0
 
 
-def weigh_statements(found: Found, source: Source) -> list[Statement]:
-    """In the order of the source."""
-    quoted = found.passages[:_PASSAGES_QUOTED]
+def weigh_statements(found: Found, source: Source, passages: int = 3) -> list[Statement]:
+    """Those of its best few passages, in the order of the source."""
+    quoted = found.passages[:passages]
     statements = sorted(s for passage in quoted for s in _statements(passage, quoted[0], source))
     odds = [
         exp(sum([STATEMENT[name] * value for name, value in s.signals.items()])) for s in statements
@@ -74,8 +72,9 @@ def _statements(passage: Scored, best: Scored, source: Source) -> list[Statement
             "length": log(min(len(analysed[place].encode()), 300)),
             "passage": passage.score - best.score,
         }
+        shown = text.rstrip() if kind == CODE else _tidy(text)  # in code, indentation has meaning
         columns = _tidy(without_markup(source.columns_above(line))) if kind == ROW else ""
-        statements.append(Statement((entry.line, place), line, kind, _tidy(text), columns, signals))
+        statements.append(Statement((entry.line, place), line, kind, shown, columns, signals))
     return statements
 
 

@@ -31,16 +31,22 @@ class Word(NamedTuple):
     is_everyday: bool = False  # only the general-language parts of the thesaurus know it
 
 
+class Identifier(NamedTuple):
+    span: Span  # of its parts
+    typed: str
+    wholes: list[str]  # its forms in one piece, as terms
+
+
 class Question(NamedTuple):
     atoms: list[Atom]
     words: list[Word]  # they tile the atoms
-    wholes: list[tuple[Span, str]]  # identifiers in one piece
+    identifiers: list[Identifier]
     concepts: dict[Span, list[Concept]]  # for every phrase that has any, overlapping ones too
     phrases: dict[Span, str]
 
 
 def read_question(text: str, snapshot: Snapshot) -> Question:
-    atoms, wholes = _atoms(text)
+    atoms, identifiers = _atoms(text)
     reach = _MAX_OWN_PHRASE if snapshot.manifest.config.synonyms else _MAX_PHRASE
     phrases, typed = _phrases(atoms, reach)
     entries = _thesaurus_entries({*phrases.values(), *typed.values()}, snapshot)
@@ -66,7 +72,7 @@ def read_question(text: str, snapshot: Snapshot) -> Question:
         _word(span, phrases[span], typed[span], senses.get(span, []), span in filler)
         for span in spans
     ]
-    return Question(atoms, words, wholes, concepts, phrases)
+    return Question(atoms, words, identifiers, concepts, phrases)
 
 
 def _thesaurus_entries(phrases: set[str], snapshot: Snapshot) -> dict[str, list[Concept]]:
@@ -85,17 +91,18 @@ def _word(span: Span, text: str, typed: str, senses: list[Concept], is_filler: b
     )
 
 
-def _atoms(text: str) -> tuple[list[Atom], list[tuple[Span, str]]]:
+def _atoms(text: str) -> tuple[list[Atom], list[Identifier]]:
     atoms: list[Atom] = []
-    wholes: list[tuple[Span, str]] = []
+    identifiers = []
     for token in tokens(text.replace("\n", " ")):
         if is_run(token):
             atoms += [Atom(letter, letter, True, place > 0) for place, letter in enumerate(token)]
-        else:
-            whole_forms, parts = split_word(token)
-            wholes += [((len(atoms), len(atoms) + len(parts)), stem(form)) for form in whole_forms]
-            atoms += [Atom(stem(part), part, False, False) for part in parts]
-    return atoms[:_MAX_ATOMS], [whole for whole in wholes if whole[0][1] <= _MAX_ATOMS]
+            continue
+        wholes, parts = split_word(token)
+        if wholes and (end := len(atoms) + len(parts)) <= _MAX_ATOMS:
+            identifiers.append(Identifier((len(atoms), end), token, list(map(stem, wholes))))
+        atoms += [Atom(stem(part), part, False, False) for part in parts]
+    return atoms[:_MAX_ATOMS], identifiers
 
 
 def _phrases(atoms: list[Atom], reach: int) -> tuple[dict[Span, str], dict[Span, str]]:

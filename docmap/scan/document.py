@@ -20,6 +20,7 @@ HTML_ID = re.compile(r"""\s(?:id|name)=["']?([^\s"'<>]+)""")
 _FALSE_SETEXT = re.compile(r"^\$\$|(?:^|\n)(?::::+|</\w+>)$")
 _ADMONITION = re.compile(r"\s*(?:!!!|\?\?\?\+?|===) ")
 _MAX_ADMONITION_DEPTH = 4
+_LABELLED_COMPONENT = re.compile(r"""<[A-Z][^<>]*\s(?:title|description|label|name|path)=["']""")
 
 
 class Heading(NamedTuple):
@@ -45,6 +46,10 @@ def parse_document(text: str, mdx: bool = False) -> Document:
     reader = _Reader(lines, mdx, [SILENT if line.strip() else BLANK for line in lines])
     skipped = front_matter.length
     reader.read("\n".join(lines[skipped:]) + "\n", skipped)
+    for definition in reader.env.get("references", {}).values():
+        number = definition["map"][0] + skipped
+        if number < len(lines) and lines[number].startswith("[^"):  # a footnote with no space in it
+            reader.shape[number] = PROSE
     return Document(lines, "".join(reader.shape), reader.headings, front_matter, reader.env)
 
 
@@ -109,7 +114,7 @@ class _Reader:
     def _read_html(self, token: Token, start: int, end: int, depth: int) -> None:
         visible = _HIDDEN_HTML.sub(lambda hidden: "\n" * hidden[0].count("\n"), token.content)
         for number, line in zip(range(start, end), visible.split("\n"), strict=False):
-            if re.sub("<[^<>]*>", "", line).strip():
+            if re.sub("<[^<>]*>", "", line).strip() or _LABELLED_COMPONENT.search(line):
                 self.shape[number] = PROSE
         line_number, position = start, 0
         for match in _HTML_HEADING.finditer(visible):

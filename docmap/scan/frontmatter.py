@@ -44,8 +44,15 @@ def _looks_like_yaml(block: list[str]) -> bool:
     content = [line for line in block if line.strip()]
     if content and not block[0].strip() and content[0].startswith("#"):
         return False
-    first = next((line for line in content if not line.startswith("#")), None)
-    return bool(_KEY.fullmatch(first.strip())) if first else not content
+    # Each paragraph that is not a comment, a list or indented must open with a key.
+    openings = [
+        line
+        for above, line in zip(["", *block], block, strict=False)
+        if line.strip() and (not above.strip() or above.startswith("#")) and line[0] not in "#- \t"
+    ]
+    return (
+        all(map(_KEY.fullmatch, openings)) and any(_KEY.fullmatch(line.strip()) for line in content)
+    ) or not content
 
 
 def _read_yaml(block: list[str]) -> dict[str, list[str]]:

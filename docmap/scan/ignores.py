@@ -32,10 +32,14 @@ def git_rule_files(folder: str) -> list[str]:
         return []
     *files, way_up = answer.split("\n")[:-1]
     files += ["../" * up + ".gitignore" for up in range(1, way_up.count("/") + 1)]
-    config_home = os.environ.get("XDG_CONFIG_HOME") or os.path.expanduser("~/.config")
-    personal = git(folder, "config", "--path", "core.excludesFile") or f"{config_home}/git/ignore"
+    personal = git(folder, "config", "--path", "core.excludesFile") or personal_ignore_file()
     files += [personal.strip(), os.path.expanduser("~/.gitconfig")]
     return [os.path.realpath(os.path.join(folder, file)) for file in files]
+
+
+def personal_ignore_file() -> str:
+    config_home = os.environ.get("XDG_CONFIG_HOME") or os.path.expanduser("~/.config")
+    return os.path.join(config_home, "git", "ignore")
 
 
 def ignored_by_git(folder: str) -> set[str] | None:
@@ -92,7 +96,9 @@ class Patterns:
         return None
 
     def covers(self, path: str) -> bool:
-        """The verdict on `path`, or else on the nearest folder above it that has one."""
-        while path and (verdict := self.verdict(path)) is None:
-            path = path[: path.rstrip("/").rfind("/") + 1]
-        return bool(path and verdict)
+        """Whether the last line that matches `path`, or any folder above it, selects it."""
+        folders = [path[: slash.start()] for slash in re.finditer("/", path)]
+        for regex, selects, folders_only in reversed(self._rules):
+            if any(map(regex.search, folders if folders_only else [*folders, path])):
+                return selects
+        return False

@@ -1,12 +1,11 @@
 """Finding the files to map."""
 
-import contextlib
 import os
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from docmap.config import Config
-from docmap.scan.ignores import Patterns, git_rule_files, ignored_by_git
+from docmap.scan.ignores import Patterns, git_rule_files, ignored_by_git, personal_ignore_file
 from docmap.scan.kinds import is_asset
 from docmap.scan.stamps import settled_stamp
 
@@ -52,8 +51,7 @@ class _Walk:
     def git_rules(self, folder: str) -> _IsIgnored | None:
         location = os.path.join(self._root, folder)
         for file in git_rule_files(location):
-            with contextlib.suppress(ValueError):  # on Windows, another drive has no relative path
-                self._depend_on(os.path.relpath(file, self._root))
+            self._depend_on(file)
         if (ignored := ignored_by_git(location)) is None:
             return None
         return {folder + path for path in ignored}.__contains__
@@ -71,6 +69,10 @@ class _Walk:
             if by_git is not None:
                 self.listing.nested_repositories.append(folder)
             by_git, by_files = self.git_rules(folder), ()
+        if ".git" in entries and by_git is None:  # git is missing, or distrusts the folder's owner
+            for file in (personal_ignore_file(), f"{folder}.git/info/exclude"):
+                self._depend_on(file)
+                by_files = ((folder, Patterns.from_file(os.path.join(self._root, file))), *by_files)
         if ".gitignore" in entries and entries[".gitignore"].is_file(follow_symlinks=False):
             self._depend_on(folder + ".gitignore")
             if by_git is None:
@@ -115,6 +117,10 @@ class _Walk:
             return {}
 
     def _depend_on(self, path: str) -> None:
+        if os.path.isabs(path):
+            if os.path.splitdrive(path)[0] != os.path.splitdrive(self._root)[0]:
+                return  # on Windows, another drive has no relative path
+            path = os.path.relpath(path, self._root)
         self.listing.sources[path] = settled_stamp(os.path.join(self._root, path))
 
 

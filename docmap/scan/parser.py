@@ -49,7 +49,8 @@ def _mdx_block(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     first, last = line(start), start
     is_tag = bool(_TAG_LINE.match(first))
     is_module = first.startswith(("import ", "export ")) and not state.sCount[start] and not silent
-    if not (is_tag or is_module or first.startswith("{/*")):
+    is_comment = first.startswith("{/*") and not first.partition("*/}")[2]
+    if not (is_tag or is_module or is_comment):
         return False
     if silent:
         return True

@@ -20,10 +20,27 @@ _BLOCK = re.compile(r"[p+]\+*|c+|t|r+")
 _SENTENCE_END = re.compile(
     r"([。！？；]|[.!?](?<![ .]\w\.)(?<!^\d\.)(?= [A-Z`\[*]))(?![”）)」*]) ?"
 )
-LINK = r"!?\[((?:[^\[\]]|\[[^\[\]]*\])*)\](?:\((?:[^()]|\([^()]*\))*\)|\[[^\[\]]*\])"
-_TAGS = (
-    "a|b|br|center|code|details|div|em|i|img|kbd|li|ol|p|picture|source|span|strong|sub|summary|sup"
-    "|table|tbody|td|th|thead|tr|ul|h[1-6]"
+_CODE_SPAN = "(`[^`]*`)"
+# After a letter, brackets are an index, as in grid[0][1].
+_LABEL = r"!?\[(?<![0-9A-Za-z_\]]\[)((?:[^\[\]]|\[[^\[\]]*\])*)\]"
+_LINK = _LABEL + r"(?:\((?:[^()]|\([^()]*\))*\)|\[[^\[\]]*\])"
+_ATTRIBUTE = r"""\s+[\w-]+=(?:"[^"<>]*"|'[^'<>]*'|[^\s<>"']+)"""
+_TAG = rf"<!--[^<>]*-->|<(/?)([a-z]+[1-6]?)((?:{_ATTRIBUTE})*+)\s*/?>"
+_INLINE_TAGS = ("a", "b", "code", "em", "i", "kbd", "span", "strong", "sub", "sup")
+_BREAKING_TAGS = (
+    "br",
+    "center",
+    "details",
+    "div",
+    "img",
+    "li",
+    "ol",
+    "p",
+    "summary",
+    "td",
+    "th",
+    "tr",
+    "ul",
 )
 
 
@@ -48,16 +65,21 @@ def without_markup(text: str) -> str:
     """Drop link targets and HTML, which nobody asks about. Code spans stay as they are."""
     if "](" in text or "][" in text:
         for _ in range(1 + ("[![" in text)):  # a badge is an image inside a link
-            text = re.sub(f"(`[^`]*`)|{LINK}", _kept_text, text)
+            text = re.sub(f"{_CODE_SPAN}|{_LINK}", lambda link: link[1] or link[2], text)
     if "<" in text:
-        text = re.sub(
-            rf"(`[^`]*`)|<!--[^<>]*-->|</?(?:{_TAGS})(?:\s[^<>]*)?/?>()", _kept_text, text
-        )
+        text = re.sub(f"{_CODE_SPAN}|{_TAG}", _without_tag, text).strip()
     return text
 
 
-def _kept_text(match: re.Match[str]) -> str:
-    return match[1] or match[2] or ""
+def _without_tag(match: re.Match[str]) -> str:
+    code, closing, name, attributes = match.groups()
+    if code or not name:
+        return code or ""
+    if name in _BREAKING_TAGS:
+        return " "
+    if name in _INLINE_TAGS:
+        return ""
+    return " " if closing or attributes else match[0]  # a bare <source> is a placeholder
 
 
 def _break_line(end: re.Match[str]) -> str:
