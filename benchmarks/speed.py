@@ -132,9 +132,10 @@ class Bench:
             first,
             self.forget,
         )
+        rounds = 9 if len(self.files) < 10_000 else 3
         again: dict[str, Job] = {"docmap": first["docmap"], "qmd": lambda _: run("qmd", "update")}
-        yield self.compare("build, no change", 7, again)
-        yield self.compare("build after one edit", 7, again, edit)
+        yield self.compare("build, no change", rounds, again)
+        yield self.compare("build after one edit", rounds, again, edit)
 
     def lookups(self, label: str, queries: list[str], any_word: bool) -> Iterator[Row]:
         cut = [self.words(query) for query in queries]

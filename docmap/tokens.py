@@ -66,10 +66,17 @@ def clip(text: str, budget: int) -> str:
             fits, fitting_size = guess, found
         else:
             too_long, size = guess, found
-    space = text.rfind(" ", max(0, fits - 20), fits + 1)
-    return text[: space if space > 0 and text[space : fits + 1].isascii() else fits]
+    return _at_word_end(text, fits)
 
 
 def shorten(text: str, budget: int) -> str:
-    """`text`, or as much of it as fits with an ellipsis."""
-    return text if count_tokens(text) <= budget else clip(text, budget - 2).rstrip() + "…"
+    """`text`, or about as much of it as fits with an ellipsis."""
+    while (size := count_tokens(text)) > budget and len(text) > 1:
+        end = min(len(text) - 2, len(text) * (budget - 1) // size)
+        text = _at_word_end(text, end).rstrip() + "…"
+    return text
+
+
+def _at_word_end(text: str, end: int) -> str:
+    space = text.rfind(" ", max(0, end - 20), end + 1)
+    return text[: space if space > 0 and text[space : end + 1].isascii() else max(0, end)]

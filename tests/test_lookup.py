@@ -260,3 +260,11 @@ def test_paths_may_be_path_objects(shared_clinic):
     assert (
         docs.lookup("字体", path=path).hits[0].path == docs.read(path).path == docs.card(path).path
     )
+
+
+@pytest.mark.parametrize("budget", range(100, 130, 3))
+def test_the_best_hit_always_keeps_some_text(repo, budget):
+    repo.write({"a.md": "# A\n\n" + "the kestrel hovers, 然后俯冲, " * 80})
+    reply = repo.docs.lookup("kestrel", budget=budget)
+    assert "kestrel" in reply.hits[0].excerpt
+    assert count_tokens(reply.text) <= budget

@@ -98,7 +98,7 @@ def mcp(http: bool, host: str, port: int) -> None:
 @_agent_option
 @json_option
 def floor(agents: tuple[str, ...], as_json: bool) -> None:
-    """Show the text that each agent pays for on every turn, and how to cut it."""
+    """Show what each agent pays for on every turn, and how to cut it."""
     config = load_config(root := open_docs().root)
     reports = [
         _floor_report(one, root, config.shell)

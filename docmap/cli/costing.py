@@ -32,9 +32,9 @@ class _ReportByDefault(click.Group):
 
 @click.group(cls=_ReportByDefault, subcommand_metavar="[COMMAND] [LOG]...")
 def cost() -> None:
-    """Show what context costs, from the logs of DSH, Claude Code and Codex.
+    """Show what context costs, from the agents' own logs.
 
-    LOG is a file or a folder. With none, this repo's logs are found in each agent's usual place.
+    LOG is a file or a folder of DSH, Claude Code or Codex logs. With none, this repo's logs are found in each agent's usual place.
     With no command, it reports: `docmap cost [--split DATE] [--html FILE] [--json] [LOG]...`
     """
 

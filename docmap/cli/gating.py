@@ -20,9 +20,9 @@ from docmap.textfile import write_atomically
 @click.option("--junit", metavar="FILE", help="Also write a JUnit XML report.")
 @json_option
 def gate(files: tuple[str, ...], update_baseline: bool, junit: str | None, as_json: bool) -> int:
-    """Hold lookups to the figures in query sets (default: those in gates/).
+    """Hold lookups to the figures in query sets.
 
-    A set is plain text with a query a line, or YAML:
+    By default, those in gates/. A set is plain text with a query a line, or YAML:
 
     \b
       thresholds: {max_weak: 0.5, min_hit_rate: 0.75}
@@ -53,7 +53,10 @@ def gate(files: tuple[str, ...], update_baseline: bool, junit: str | None, as_js
 @click.command()
 @json_option
 def check(as_json: bool) -> int:
-    """Fail on a stale shell, a blown budget, a dead link or an unreadable doc."""
+    """Fail on a stale shell, dead links or blown budgets.
+
+    Also on a doc that cannot be read. It writes no tracked file.
+    """
     from docmap.gate.check import check_docs
 
     docs = open_docs()

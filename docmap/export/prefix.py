@@ -119,6 +119,8 @@ def _fit(
         )
         return "\n\n".join(filter(None, [opening, "\n".join(cards), *(body for _, body in cuts)]))
 
+    if limit == float("inf"):
+        return render(1)
     step = bisect_left(_SHARES, True, key=lambda share: count_tokens(render(share)) <= limit)
     if step == len(_SHARES) and strict:
         too_many = bisect_left(

@@ -5,6 +5,7 @@ import glob
 import os
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from docmap.errors import DocmapError
@@ -178,6 +179,7 @@ def _applies(load: Load, front: FrontMatter) -> bool:
     return not {"**", "**/*"}.isdisjoint(front.items("applyto"))
 
 
+@lru_cache(256)  # most skills are loaded by several agents
 def _front_matter(text: str) -> FrontMatter:
     return read_front_matter(text.split("\n", 200))
 

@@ -1,8 +1,10 @@
 """Layer 1: the text of the always-on block. It depends only on paths, titles and config."""
 
 import re
+from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from itertools import accumulate
 from typing import NamedTuple
 
 from docmap.scan.kinds import is_personal, is_sidelined, without_language
@@ -22,6 +24,7 @@ grep 或打开文档之前，先运行 `docmap lookup "问题" --terms "文档�
 `docmap read REF` 读一节，`docmap card PATH` 看大纲或目录索引。
 """
 _TITLE_WIDTH = 36  # a Chinese character counts twice
+_SHORTEST_ENTRY = len("a.md (A)")
 _OPENING_TOPICS = 6
 _ATTEMPTS = 20  # to fit a shorter topic into the last of the room
 _CHORES = (
@@ -54,14 +57,18 @@ def shell_block(assets: list[Asset], budget: int) -> str:
     chinese = 2 * sum(_has_chinese(asset.title) for asset in assets) > len(assets)
     opening = f"{START}\n{_CHINESE if chinese else _ENGLISH}"
     room = budget - len(opening) - len(END) - 2
+    listing = _full_listing(assets) if len(assets) * _SHORTEST_ENTRY <= room else None
+    if listing is None or len(listing) > room:
+        listing = _fold(_one_language(assets, chinese), room)
+    return f"{opening}\n{listing}\n{END}" if listing else opening + END
+
+
+def _full_listing(assets: list[Asset]) -> str:
     by_folder = defaultdict(list)
     for asset in sorted(assets):
         folder, _, name = asset.path.rpartition("/")
         by_folder[folder].append(f"{_plain(name)} ({_short_title(asset.title)})")
-    listing = _lines(by_folder)
-    if len(listing) > room:
-        listing = _fold(_one_language(assets, chinese), room)
-    return f"{opening}\n{listing}\n{END}" if listing else opening + END
+    return _lines(by_folder)
 
 
 def _fold(assets: list[Asset], room: int) -> str:
@@ -152,11 +159,11 @@ def _label(asset: Asset) -> str:
 
 
 def _short_title(title: str) -> str:
-    width = 0
-    for end, character in enumerate(title):
-        if (width := width + 1 + (character > "\u2e80")) > _TITLE_WIDTH:
-            return _plain(title[:end].rstrip()) + "…"
-    return _plain(title)
+    short = title[:_TITLE_WIDTH]
+    if not short.isascii():
+        widths = list(accumulate(1 + (character > "\u2e80") for character in short))
+        short = short[: bisect_right(widths, _TITLE_WIDTH)]
+    return _plain(title) if short == title else _plain(short.rstrip()) + "…"
 
 
 def _plain(text: str) -> str:
@@ -168,4 +175,4 @@ def _in_code(path: str) -> str:
 
 
 def _has_chinese(text: str) -> bool:
-    return any("一" <= character <= "鿿" for character in text)
+    return not text.isascii() and any("一" <= character <= "鿿" for character in text)

@@ -10,7 +10,7 @@ from docmap.tokens import count_tokens, shorten
 
 _GLIMPSE = 18  # tokens that every hit gets
 _GLIMPSE_OF_ROW = 30
-_LONGEST = 130  # of one statement
+_SHORTEST, _LONGEST = 6, 130  # of one statement
 _DOUBT = 0.8  # below 1, the runners-up get more than their chances alone would earn
 
 
@@ -36,9 +36,14 @@ class Excerpt:
         statement = self.statements[number]
         self._shown[number] = _focus(statement, self._matches, tokens)
 
-    def retract(self) -> bool:
-        """Take back the last statement added. False if none is left."""
-        return bool(self._shown and self._shown.popitem())
+    def shrink(self, tokens: int) -> bool:
+        """Cut or drop the statement that was added last. False if none is left."""
+        if not self._shown:
+            return False
+        number, text = self._shown.popitem()
+        if not self._shown and (left := count_tokens(text) - tokens) >= _SHORTEST:
+            self._shown[number] = shorten(text, left)
+        return True
 
     def cost(self, number: int, size: int) -> int:
         """The further tokens needed to show `size` tokens of a statement."""
