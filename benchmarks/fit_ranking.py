@@ -198,9 +198,9 @@ class Model:
         scores = torch.zeros(self.right.shape)
         for fold in (corpora[number::3] for number in range(3)):
             judged = torch.tensor([case.corpus in fold for case in self.cases])
-            scores[judged] = self.scores(self.fit(set(corpora) - set(fold), without), without)[
-                judged
-            ]
+            scores[judged] = self.scores(
+                self.fit(set(corpora) - set(fold), without, steps=40), without
+            )[judged]
         return scores
 
     def report(self, label: str, scores: torch.Tensor) -> None:

@@ -11,7 +11,7 @@ from urllib.parse import quote, unquote
 from docmap.gate.ci import Failure
 from docmap.index.records import Source
 from docmap.index.snapshot import Snapshot
-from docmap.layers.paths import mapped_path, nearest_paths
+from docmap.layers.paths import PathFinder, mapped_path
 from docmap.layers.resolve import nearest_sections
 from docmap.scan.document import parse_document
 from docmap.scan.ignores import git
@@ -65,8 +65,9 @@ class _Judge:
         self._root = root
         self._snapshot = snapshot
         self._anchors = cache(self._known_anchors)
-        self._nearest = cache(lambda path: nearest_paths(path, snapshot.paths()))
+        self._nearest = cache(PathFinder(snapshot.paths()).nearest)
         self._may_appear = cache(self._may_appear_later)
+        self._in_git = git(root, "rev-parse") is not None
         submodules = git(root, "config", "--file", ".gitmodules", "--get-regexp", r"\.path$") or ""
         self._submodules = tuple(line.partition(" ")[2] + "/" for line in submodules.splitlines())
 
@@ -106,7 +107,7 @@ class _Judge:
         """Whether it exists unmapped, lies in a submodule, or is ignored, as generated docs are."""
         if os.path.exists(os.path.join(self._root, path)) or path.startswith(self._submodules):
             return True
-        return git(self._root, "check-ignore", "--", path) is not None
+        return self._in_git and git(self._root, "check-ignore", "--", path) is not None
 
     def _known_anchors(self, path: str) -> set[str] | None:
         """Its anchors as any site generator might spell them; None if it may have others."""

@@ -45,7 +45,9 @@ def run_gate(
 
 def _run_set(docs: DocMap, query_set: QuerySet, update_baseline: bool) -> SetResult:
     file = query_set.file
-    outcomes = [_ask(docs, query, file) for query in query_set.queries]
+    outcomes = docs.store.use(
+        lambda snapshot: [_ask(docs, query, file, snapshot) for query in query_set.queries]
+    )
     # A miss recorded against a place that is gone would excuse that query from then on.
     if update_baseline and not any(outcome.gone for outcome in outcomes):
         save_baseline(file, [outcome.result for outcome in outcomes])
@@ -70,12 +72,12 @@ def _run_set(docs: DocMap, query_set: QuerySet, update_baseline: bool) -> SetRes
     return SetResult(file, figures, thresholds, dict(kinds.most_common()), outcomes, failures)
 
 
-def _ask(docs: DocMap, query: Query, file: str) -> Outcome:
+def _ask(docs: DocMap, query: Query, file: str, snapshot: Snapshot) -> Outcome:
     try:
         reply = docs.lookup(query.query, query.terms)
     except DocmapError as error:
         raise DocmapError(f"{file}:{query.line}: {error}") from error
-    rank, gone = docs.store.use(lambda snapshot: _rank(query, reply.hits, docs.root, snapshot))
+    rank, gone = _rank(query, reply.hits, docs.root, snapshot)
     first = next((section_ref(hit.path, hit.anchor, hit.line) for hit in reply.hits), None)
     result = Result(query.query, query.terms, query.expect, query.absent, reply.status, rank, first)
     return Outcome(query.line, result, reply, gone)

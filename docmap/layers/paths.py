@@ -3,12 +3,14 @@
 import os
 import re
 from collections.abc import Iterable, Sequence
+from functools import cache
 
 from docmap.errors import DocmapError
 from docmap.index.snapshot import Snapshot
 from docmap.textfile import resolve_inside
 
 SUGGESTIONS = 3
+_MAX_SEARCHES = 200
 
 
 class NotFoundError(DocmapError):
@@ -48,21 +50,33 @@ def select(typed: Sequence[str], root: str, snapshot: Snapshot) -> list[str]:
 def missing_file(typed: str, snapshot: Snapshot, nearest: list[str] | None = None) -> NotFoundError:
     if why := snapshot.manifest.unread.get(typed):
         return NotFoundError(f"{typed} could not be read: {why}", [], "Then try again.")
-    nearest = nearest or nearest_paths(typed, snapshot.paths())
+    nearest = nearest or PathFinder(snapshot.paths()).nearest(typed)
     return NotFoundError(f"{typed!r} is not in the map", nearest, "See what is: docmap card")
 
 
-def nearest_paths(typed: str, paths: Iterable[str]) -> list[str]:
-    """Files of the same name, or else of a similar one; those in similar folders first."""
-    from difflib import SequenceMatcher, get_close_matches
+class PathFinder:
+    """Finds files of the same name as a wrong path, or else of a similar one."""
 
-    by_name: dict[str, list[str]] = {}
-    for path in paths:
-        by_name.setdefault(_bare_name(path), []).append(path)
-    name = _bare_name(typed)
-    names = [name] if name in by_name else get_close_matches(name, by_name, SUGGESTIONS, 0.7)
-    found = [path for name in names for path in by_name[name]]
-    return sorted(found, key=lambda p: -SequenceMatcher(None, typed, p).quick_ratio())[:SUGGESTIONS]
+    def __init__(self, paths: Iterable[str]) -> None:
+        self._by_name: dict[str, list[str]] = {}
+        for path in paths:
+            self._by_name.setdefault(_bare_name(path), []).append(path)
+        self._similar_names = cache(self._search_names)
+
+    def nearest(self, typed: str) -> list[str]:
+        """Those that share most folders with it first."""
+        name, folders = _bare_name(typed), set(typed.split("/"))
+        names = [name] if name in self._by_name else self._similar_names(name)
+        found = [path for name in names for path in self._by_name[name]]
+        return sorted(found, key=lambda path: len(folders ^ set(path.split("/"))))[:SUGGESTIONS]
+
+    def _search_names(self, name: str) -> list[str]:
+        from difflib import get_close_matches
+
+        # Each search reads every name, so a repo full of dead links gets only so many.
+        if self._similar_names.cache_info().currsize >= _MAX_SEARCHES:
+            return []
+        return get_close_matches(name, self._by_name, SUGGESTIONS, 0.7)
 
 
 def _inside_root(typed: str, root: str) -> str | None:

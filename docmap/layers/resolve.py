@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from docmap.index.records import Source
 from docmap.index.snapshot import Snapshot
-from docmap.layers.paths import SUGGESTIONS, NotFoundError, mapped_path, missing_file, nearest_paths
+from docmap.layers.paths import SUGGESTIONS, NotFoundError, PathFinder, mapped_path, missing_file
 from docmap.refs import command, section_ref
 
 _POSITION = r"(?:[:#]L?|\sL)([0-9]{1,9})(?::([0-9]{1,9}))?(?:-L?([0-9]{1,9}))?"
@@ -33,7 +33,7 @@ def resolve(ref: str, root: str, snapshot: Snapshot) -> Place:
 
 def _files_with(anchor: str, typed: str, snapshot: Snapshot) -> list[str]:
     """Where a section may have gone with its file: under a similar name, or under any."""
-    similar = nearest_paths(typed, snapshot.paths()) if anchor else []
+    similar = PathFinder(snapshot.paths()).nearest(typed) if anchor else []
     kept = [f"{path}#{anchor}" for path in similar if anchor_line(snapshot.source(path), anchor)]
     return kept or (_moved(anchor, snapshot) + similar)[:SUGGESTIONS]
 
