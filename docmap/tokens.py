@@ -19,8 +19,9 @@ _CLASSES = bytes(
     for byte in range(256)
 )  # fmt: skip
 
-# Fitted to DeepSeek's tokenizer by benchmarks/fit_tokens.py, in the order of `features`.
-TOKENS_PER_FEATURE = (0.57, 0.34, 1.44, 0.73, 0.06, 0.23, 0.9, 1.53, 0.79, 0.16, 0.12, 0.25)
+# Fitted to DeepSeek's tokenizer by benchmarks/fit_tokens.py, in the order of `features`. They are
+# whole numbers because Python's versions add floats differently.
+CENTITOKENS_PER_FEATURE = (57, 34, 144, 73, 6, 23, 90, 153, 79, 16, 12, 25)
 _LETTERS, _DIGITS, _PUNCTUATION = (
     bytes(ord("x" if byte in members else " ") for byte in range(256))
     for members in (b"aA", b"0", b".")
@@ -49,7 +50,7 @@ def features(text: str) -> tuple[int, ...]:
 
 
 def count_tokens(text: str) -> int:
-    return round(sum(map(mul, features(text), TOKENS_PER_FEATURE)))
+    return (sum(map(mul, features(text), CENTITOKENS_PER_FEATURE)) + 50) // 100
 
 
 def clip(text: str, budget: int) -> str:

@@ -43,7 +43,8 @@ def rank(entries: list[Entry], clues: list[Clue], snapshot: Snapshot) -> list[Sc
             "heading covered": _heading_covered(entry, found),
             **_priors(entry, snapshot),
         }
-        score = sum([SIGNAL[name] * value for name, value in signals.items()])
+        # Rounded, so that the last bits of a float, which differ between machines, break no tie.
+        score = round(sum([SIGNAL[name] * value for name, value in signals.items()]), 9)
         scored.append(Scored(score, entry, found, signals))
     return sorted(scored, key=lambda one: (-one.score, one.entry.path, one.entry.line))
 
