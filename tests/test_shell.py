@@ -131,3 +131,8 @@ def test_build_reports_layers_untracked_and_unreadable_files(repo):
     assert "untracked files: new.md." in done.stderr
     assert "skipped bad.md: not UTF-8" in done.stderr
     assert json.loads(repo.run("build", "--json").stdout)["files"] == 3
+
+
+def test_build_says_when_there_is_nothing_to_map(repo):
+    assert "found no Markdown" in repo.run("build").stderr
+    assert repo.write(DOC).run("build").stderr == ""

@@ -66,7 +66,7 @@ def _warn_about(docs: DocMap, report: BuildReport) -> None:
             f"the shell draws on untracked files: {', '.join(untracked[:_NAMED])}{more}. Commit or"
             " ignore them."
         )
-    if not report.text_tokens:
+    if not report.passages:
         warn(f"found no Markdown under {docs.root}. Check the folder, .gitignore and docmap.yaml.")
     if docs.store.home is None:
         warn(
