@@ -60,6 +60,10 @@ def unix_newlines(text: str) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 
+def read_or_empty(path: str) -> bytes:
+    return read_bytes(path) if os.path.exists(path) else b""
+
+
 def read_text(path: str, name: str) -> str:
     """The text of the file that the user knows as `name`, with LF line ends."""
     try:
@@ -83,7 +87,7 @@ def rewrite(path: str, edit: Callable[[Decoded], str]) -> bool:
     A missing file reads as empty. If the user saves meanwhile, their text is edited afresh.
     """
     while True:
-        before = read_bytes(path) if os.path.exists(path) else b""
+        before = read_or_empty(path)
         old = decode(before)
         new = edit(old)
         if new == old.text:
@@ -110,7 +114,7 @@ def write_atomically(path: str, data: bytes, expected: bytes | None = None) -> b
             file.write(data)
             file.flush()
             os.fsync(file.fileno())
-        if expected is not None and expected != (read_bytes(path) if os.path.exists(path) else b""):
+        if expected is not None and expected != read_or_empty(path):
             return False
         os.replace(draft, path)
         return True

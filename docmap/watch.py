@@ -17,7 +17,7 @@ from docmap.api import DocMap
 from docmap.config import CONFIG_FILE
 from docmap.errors import DocmapError
 from docmap.index.homes import INDEX_FOLDER
-from docmap.scan.kinds import is_asset
+from docmap.scan.kinds import folders_to, is_asset
 
 _TICK = 0.1  # seconds; a burst of events is over once a tick passes without one
 _LONGEST_WAIT = 0.5  # for a burst to end
@@ -144,7 +144,7 @@ def _plan(root: str, listed: set[str]) -> Plan:
             for path in ignored
             if not os.path.islink(path)
         ):
-            on_the_way |= {folder[: end + 1] for end, letter in enumerate(folder) if letter == "/"}
+            on_the_way.update(folders_to(folder))
     return {
         folder: folder not in on_the_way
         for folder in sorted(folders)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from math import inf
 from typing import NamedTuple
 
-from docmap.cost.figures import share
+from docmap.cost.figures import CACHE_TTL, share
 from docmap.cost.prices import Prices, Rates
 from docmap.cost.records import Conversation
 from docmap.economics import Turn, break_even_hit_rate, effective_price, ttl_cost
@@ -45,13 +45,13 @@ def assess(
     for name, listed in turns.items():
         if listed and long_write != write:
             short, long = (
-                ttl_cost(listed, 300, write, read),
+                ttl_cost(listed, CACHE_TTL, write, read),
                 ttl_cost(listed, 3600, long_write, read),
             )
             gaps = [turn.gap for turn in listed if turn.gap < inf]
             choices[name] = TtlChoice(
                 len(gaps),
-                sum(gap > 300 for gap in gaps),
+                sum(gap > CACHE_TTL for gap in gaps),
                 short,
                 long,
                 "1h" if long < short else "5m",

@@ -19,7 +19,6 @@ _DSH_VERSION = re.compile(r"session(?:\.v(\d+))?\.jsonl")
 
 class Logs(NamedTuple):
     conversations: list[Conversation]  # oldest first
-    files: int
     torn_lines: int
     unknown_records: int
     unread: dict[str, str]  # file -> why
@@ -47,7 +46,7 @@ def load_logs(named: Sequence[str], root: str) -> Logs:
             f"{causes or 'found no logs for ' + (', '.join(named) or root)}. Name an agent's .jsonl"
             " files, or their folder."
         )
-    return Logs(_without_copies(conversations), len(files) - len(unread), torn, unknown, unread)
+    return Logs(_without_copies(conversations), torn, unknown, unread)
 
 
 def _usual_logs(root: str) -> Iterator[str]:

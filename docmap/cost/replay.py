@@ -45,9 +45,8 @@ class Replay:
         self.prompts = prompts = [step.prompt for step in steps]
         self.compacted_at = [at for at in sorted(set(chat.compactions)) if 0 < at < len(steps)]
         # One made far below the peak was asked for, and would be under any trigger.
-        self._automatic = [
-            at for at in self.compacted_at if prompts[at - 1] >= _NEAR_PEAK * max(prompts)
-        ]
+        near_peak = _NEAR_PEAK * max(prompts, default=0)
+        self._automatic = [at for at in self.compacted_at if prompts[at - 1] >= near_peak]
         self._manual = set(self.compacted_at) - set(self._automatic)
         growths = [after - before for before, after in zip([0, *prompts], prompts, strict=False)]
         self._usual_growth = max(0, int(median(growths[1:] or [0])))

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from docmap.cost.caching import Caching
-from docmap.cost.figures import Figures, Overall, Totals
+from docmap.cost.figures import Figures, Overall, Totals, add_money
 from docmap.cost.misses import Misses
 from docmap.cost.report import Report
 from docmap.cost.tune import Tuning
@@ -145,11 +145,7 @@ def report_blocks(report: Report) -> Iterator[Block]:
 
 def _conversation_row(one: Figures) -> list[str]:
     name = "".join(filter(str.isprintable, one.id.removeprefix("session-")[:8]))
-    amount = (
-        None
-        if one.totals.money is None or one.compaction_calls.money is None
-        else one.totals.money + one.compaction_calls.money
-    )
+    amount = add_money([one.totals.money, one.compaction_calls.money])
     return [
         f"{one.started[:10]} {one.agent} {name}{'?' * one.uncertain}",
         *_shared_cells(one),
@@ -193,11 +189,7 @@ def _totals_block(report: Report) -> Block:
         if cuts := [
             cut for one in report.conversations for cut in one.cache_breaks if cut.cause == cause
         ]:
-            amount = (
-                None
-                if any(cut.money is None for cut in cuts)
-                else sum(cut.money or 0 for cut in cuts)
-            )
+            amount = add_money(cut.money for cut in cuts)
             notes.append(
                 f"Cache breaks, {cause}: {len(cuts)}, resending"
                 f" {size(sum(cut.tokens for cut in cuts))} tokens for {money(amount)} extra."

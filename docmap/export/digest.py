@@ -32,7 +32,7 @@ class Digest:
                 if text.strip() and not text.startswith(("!!! ", "??? ", "=== ", ":::"))
             ]
             if texts:
-                spelled = section.title.lower().replace(" ", "-") == section.anchor
+                spelled = section.anchor_spells_title
                 ref = section_ref("", section.anchor, section.line)
                 texts[0] = (
                     f"[{ref}]{'' if spelled else ' ' + section.title}".rstrip() + f"\n{texts[0]}"

@@ -16,10 +16,9 @@ from docmap.textfile import read_text
 
 def check_docs(docs: DocMap) -> list[Failure]:
     def job(snapshot: Snapshot) -> list[Failure]:
-        skipped = snapshot.manifest.unlisted | snapshot.manifest.unread
         unreadable = [
             Failure(path, 1, "unreadable", f"could not be read: {why}")
-            for path, why in skipped.items()
+            for path, why in snapshot.manifest.skipped.items()
         ]
         return [
             *_shell_failures(docs.root, snapshot),

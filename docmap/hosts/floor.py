@@ -26,10 +26,6 @@ class Floor(NamedTuple):
     budget: int
 
     @property
-    def characters(self) -> int:
-        return sum(len(piece.text) for piece in self.pieces)
-
-    @property
     def checked_characters(self) -> int:
         """Those that a check may hold against the repo."""
         return sum(

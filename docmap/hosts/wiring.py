@@ -15,8 +15,8 @@ from docmap.hosts.receipt import Receipt
 from docmap.hosts.starter import STARTER_FILE, starter_set
 from docmap.hosts.table import HOSTS, Host, hosts_named
 from docmap.layers.build import Shell, plan_shell
-from docmap.scan.kinds import is_asset
-from docmap.textfile import Decoded, decode, read_bytes, resolve_inside, rewrite, unix_newlines
+from docmap.scan.kinds import folders_to, is_asset
+from docmap.textfile import Decoded, decode, read_or_empty, resolve_inside, rewrite, unix_newlines
 
 
 class Change(NamedTuple):
@@ -167,7 +167,7 @@ def _current(edit: Edit, root: str) -> tuple[str, Decoded]:
     ):
         raise ValueError("it links to a place that is not ours to change")
     path = os.path.join(root, target)
-    return path, decode(read_bytes(path) if os.path.exists(path) else b"")
+    return path, decode(read_or_empty(path))
 
 
 def _add(edit: Edit, root: str, receipt: Receipt, dry_run: bool) -> str:
@@ -178,9 +178,7 @@ def _add(edit: Edit, root: str, receipt: Receipt, dry_run: bool) -> str:
         # Only refreshing a shell that `build` wrote gives us no claim to it.
         if edit.what != "shell" or edit.undo(old, 0) == old.text:
             receipt.edits.setdefault(_key(edit), edit.depth(old))
-            places = [
-                edit.file[: end + 1] for end, letter in enumerate(edit.file) if letter == "/"
-            ] + [edit.file]
+            places = [*folders_to(edit.file), edit.file]
             receipt.created += [
                 p
                 for p in places

@@ -31,6 +31,10 @@ class Manifest(NamedTuple):
         return cls(identity, Config.from_json(config), *rest)
 
     @property
+    def skipped(self) -> dict[str, str]:
+        return self.unlisted | self.unread
+
+    @property
     def is_settled(self) -> bool:
         return UNSETTLED not in self.files.values() and UNSETTLED not in self.sources.values()
 

@@ -61,7 +61,7 @@ def report(root: str, snapshot: Snapshot, shell: Shell | None, changed: bool) ->
     tracked = tracked_files(root) if shell else None
     return BuildReport(
         files=len(assets),
-        skipped=snapshot.manifest.unlisted | snapshot.manifest.unread,
+        skipped=snapshot.manifest.skipped,
         shell_path=shell.path if shell else None,
         shell_changed=changed,
         shell_characters=len(shell.block) if shell else 0,

@@ -62,7 +62,7 @@ def file_page(card: Card, budget: int, page: int) -> CardPage:
     top = min((section.level for section in card.sections if section.level), default=1)
     lines.append("Sections (tokens):")
     for section in card.sections:
-        spelled = section.title.lower().replace(" ", "-") == section.anchor
+        spelled = section.anchor_spells_title
         title = "" if spelled or not section.title else " " + shorten(section.title, _TITLE_TOKENS)
         indent = " " * max(0, section.level - top)
         lines.append(

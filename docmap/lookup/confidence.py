@@ -17,6 +17,7 @@ class Confidence(NamedTuple):
     trusted: bool
     log_odds: float
     signals: dict[str, float]
+    weights: dict[str, float]  # those that the signals were weighed with
     lacking: list[str]  # the question's words that no doc has, most telling first
 
 
@@ -31,20 +32,20 @@ def judge(search: Search, snapshot: Snapshot) -> Confidence:
     by_weight = sorted(asked + added, key=lambda need: (need.understood, -need.weight))
     lacking = list(dict.fromkeys(need.typed for need in by_weight if not need.in_docs))
     if not matches:
-        return Confidence(False, 0, {}, lacking)
+        return Confidence(False, 0, {}, {}, lacking)
     # Weights grow with the corpus; this is that of a word found once in it.
     unit = snapshot.rarity(1) ** PROBE["rarity"]
     size = min(max(snapshot.manifest.entries, _FITTED_SIZES[0]), _FITTED_SIZES[1])
+    found = coverage(matches)
+    translated = [match for match in matches if match.probe.traits.get("translation")]
     signals = {
         "bias": 1,
         "small repo": max(0, log(_LARGE_REPO / size)) / 3,
         "size of docs": log(size),
-        "weight found": log(coverage(matches) / unit),
+        "weight found": log(found / unit),
         "best score": search.ranked[0].score,
         "heading covered": search.ranked[0].signals["heading covered"],
-        "across languages": (
-            coverage([m for m in matches if m.probe.traits.get("translation")]) / coverage(matches)
-        ),
+        "across languages": coverage(translated) / found,
         **_gap_signals(asked, "query"),
         **(_gap_signals(added, "terms") if added else {}),
     }
@@ -53,7 +54,8 @@ def judge(search: Search, snapshot: Snapshot) -> Confidence:
     # A few keywords that all stand in the best hit leave nothing to doubt, in any corpus.
     complete = all(need.met == 1 and need.understood for need in asked + added)
     hollow = not any(need.met for need in asked + added)  # it only has scraps of the words
-    return Confidence(complete or (log_odds > 0 and not hollow), log_odds, signals, lacking)
+    trusted = complete or (log_odds > 0 and not hollow)
+    return Confidence(trusted, log_odds, signals, weights, lacking)
 
 
 def _gap_signals(wanted: list[Need], part: str) -> dict[str, float]:

@@ -3,7 +3,7 @@
 from docmap.lookup.confidence import Confidence
 from docmap.lookup.matching import Match
 from docmap.lookup.search import Search
-from docmap.lookup.weights import SIGNAL, TRUST, TRUST_WITH_TERMS
+from docmap.lookup.weights import SIGNAL
 from docmap.refs import section_ref
 
 _MATCHES_SHOWN = 8
@@ -28,10 +28,8 @@ def explain(search: Search, confidence: Confidence) -> str:
             ),
         ]
     if confidence.signals:
-        weights = TRUST_WITH_TERMS if "terms: length" in confidence.signals else TRUST
-        lines.append(
-            f"trust {confidence.log_odds:+.2f}: {_contributions(confidence.signals, weights)}"
-        )
+        reasons = _contributions(confidence.signals, confidence.weights)
+        lines.append(f"trust {confidence.log_odds:+.2f}: {reasons}")
     return "\n".join(lines)
 
 

@@ -44,6 +44,11 @@ def is_sidelined(path: str) -> bool:
     return not _SIDE_FOLDERS.isdisjoint(path.lower().split("/")[:-1])
 
 
+def folders_to(path: str) -> list[str]:
+    """Outermost first: `a/b/c.md` gives `a/` and `a/b/`."""
+    return [path[: end + 1] for end, letter in enumerate(path) if letter == "/"]
+
+
 def without_language(path: str) -> str:
     """The name that a file shares with its translations: `zh/a.md` and `a.zh-CN.md` give `a.md`."""
     return re.sub(

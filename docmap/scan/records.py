@@ -14,6 +14,10 @@ class Section(NamedTuple):
     anchor: str
     tokens: int
 
+    @property
+    def anchor_spells_title(self) -> bool:
+        return self.title.lower().replace(" ", "-") == self.anchor
+
 
 class Passage(NamedTuple):
     """Whole lines of one section, few enough to be about one thing. Passages tile their file."""

@@ -12,9 +12,12 @@ CLOCK_TICK = 20_000_000  # file systems that keep nanoseconds still read a clock
 
 def stamp(path: str) -> int:
     try:
-        status = os.stat(path)
+        return _stamp_of(os.stat(path))
     except OSError:
         return MISSING
+
+
+def _stamp_of(status: os.stat_result) -> int:
     return hash((status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino))
 
 
@@ -24,7 +27,7 @@ def settled_stamp(path: str) -> int:
     A second write within the same tick of the clock would leave the stamp as it is. So a path
     written just now gets one that never matches, and is looked at again next time.
     """
-    now, recorded = time.time_ns(), stamp(path)
+    now = time.time_ns()
     try:
         status = os.stat(path)
     except OSError:
@@ -33,4 +36,4 @@ def settled_stamp(path: str) -> int:
         CLOCK_TICK if status.st_mtime_ns % _SECOND or status.st_ctime_ns % _SECOND else 2 * _SECOND
     )
     age = min(abs(now - status.st_mtime_ns), abs(now - status.st_ctime_ns))
-    return UNSETTLED if age < tick else recorded
+    return UNSETTLED if age < tick else _stamp_of(status)
