@@ -100,3 +100,10 @@ def test_a_wrong_reference_gets_the_nearest(repo, ref, advice):
     with pytest.raises(DocmapError) as raised:
         repo.docs.read(ref)
     assert advice in str(raised.value)
+
+
+def test_a_moved_section_with_a_long_anchor_is_suggested_readably(repo):
+    anchor = "很长的标题" * 10
+    repo.write({"a.md": "# Old\n", "b.md": f"# New\n\n## {anchor}\n\nMoved here.\n"})
+    assert f"b.md#{anchor}" in repo.error("read", f"a.md#{anchor}")
+    assert "Moved here." in repo.docs.read(f"b.md#{anchor}").text

@@ -105,3 +105,11 @@ def test_a_root_inside_a_larger_repository(repo):
 def test_it_names_the_file_that_hides_the_shell(repo):
     repo.write({"AGENTS.override.md": "Mine.\n"}).docs.build()
     assert "AGENTS.override.md hides AGENTS.md" in floors(repo)["codex"]["advice"][0]
+
+
+def test_an_overrun_is_blamed_on_a_file_that_counts(repo):
+    rules = {"AGENTS.md": "Shared rule.\n" * 2000, "CLAUDE.local.md": "My own rule.\n" * 2500}
+    repo.write(rules | {"CLAUDE.md": "@AGENTS.md\n", "docmap.yaml": "agents: [claude]"})
+    report = repo.run("check", status=1).stdout
+    [line] = [line for line in report.splitlines() if "always-on text is over" in line]
+    assert line.startswith("AGENTS.md")

@@ -26,13 +26,13 @@ class Floor(NamedTuple):
     budget: int
 
     @property
-    def checked_characters(self) -> int:
+    def checked_pieces(self) -> list[Piece]:
         """Those that a check may hold against the repo."""
-        return sum(
-            len(piece.text + piece.cut)
-            for piece in self.pieces
-            if piece.verified and piece.in_repo and not is_personal(piece.path)
-        )
+        return [p for p in self.pieces if p.verified and p.in_repo and not is_personal(p.path)]
+
+    @property
+    def checked_characters(self) -> int:
+        return sum(len(piece.text + piece.cut) for piece in self.checked_pieces)
 
 
 def audit(
@@ -56,9 +56,7 @@ def overruns(floors: list[Floor]) -> Iterator[tuple[str, str]]:
     by_file = defaultdict(list)
     for floor in floors:
         if floor.checked_characters > floor.budget:
-            largest = max(
-                floor.pieces, key=lambda piece: piece.verified * len(piece.text + piece.cut)
-            )
+            largest = max(floor.checked_pieces, key=lambda piece: len(piece.text + piece.cut))
             by_file[largest.path].append(f"{floor.host.name} {floor.checked_characters:,}")
     for path, sizes in by_file.items():
         yield (

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from docmap.index.records import Source
 from docmap.index.snapshot import Snapshot
 from docmap.layers.paths import SUGGESTIONS, NotFoundError, PathFinder, mapped_path, missing_file
-from docmap.refs import command, section_ref
+from docmap.refs import command
 
 _POSITION = r"(?:[:#]L?|\sL)([0-9]{1,9})(?::([0-9]{1,9}))?(?:-L?([0-9]{1,9}))?"
 _MAX_REF = 2000
@@ -86,7 +86,7 @@ def _place(source: Source, suffix: str, snapshot: Snapshot) -> Place:
 
 def _moved(anchor: str, snapshot: Snapshot) -> list[str]:
     return (
-        [section_ref(path, anchor, 0) for path in snapshot.files_with_anchor(anchor)[:SUGGESTIONS]]
+        [f"{path}#{anchor}" for path in snapshot.files_with_anchor(anchor)[:SUGGESTIONS]]
         if anchor
         else []
     )
