@@ -11,7 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from docmap import DocMap, DocmapError
-from docmap.cost.actions import tool_actions
+from docmap.cost.logs.tool_calls import tool_actions
 from docmap.hosts import jsonc
 from docmap.index.documents import prepare
 from docmap.layers.splice import with_block, without_block

@@ -16,8 +16,8 @@ from docmap.errors import DocmapError
 from docmap.textfile import write_atomically
 
 if TYPE_CHECKING:
-    from docmap.cost.logs import Logs
-    from docmap.cost.prices import Prices
+    from docmap.cost.analysis.prices import Prices
+    from docmap.cost.logs.finding import Logs
 
 _logs_argument = click.argument("logs", nargs=-1, metavar="[LOG]...")
 _PRICE = click.FloatRange(0)
@@ -51,23 +51,23 @@ def cost() -> None:
 @json_option
 def report(logs: tuple[str, ...], split: datetime | None, html: str | None, as_json: bool) -> None:
     """Tokens and money for each conversation, and the dearest reads."""
-    from docmap.cost.report import make_report
-    from docmap.cost.text import as_text, report_blocks
+    from docmap.cost.analysis.report import make_report
+    from docmap.cost.display.text import as_text, report_panels
 
     if html and not html.lower().endswith((".html", ".htm")):  # as in `--html logs/*`
         raise DocmapError(f"--html would write over {html}. Give it a name that ends in .html.")
     loaded, prices, config = _load(logs)
     made = make_report(loaded, prices, config, split)
     if html:
-        from docmap.cost.page import as_page
-        from docmap.cost.replay import Settings
-        from docmap.cost.tune import tune as find_triggers
+        from docmap.cost.analysis.replay import Settings
+        from docmap.cost.analysis.tune import tune as find_triggers
+        from docmap.cost.display.page import as_page
 
         page = as_page(
             made, loaded.conversations, find_triggers(loaded.conversations, prices, Settings())
         )
         write_atomically(html, page.encode(errors="replace"))
-    say_json(made) if as_json else say(as_text(report_blocks(made)))
+    say_json(made) if as_json else say(as_text(report_panels(made)))
     _warn_of_unknown(prices)
 
 
@@ -89,8 +89,8 @@ def misses(
     logs: tuple[str, ...], max_rate: float | None, write_set: str | None, as_json: bool
 ) -> int:
     """Lookups that were followed by a grep or a whole-file read."""
-    from docmap.cost.misses import find_misses
-    from docmap.cost.text import as_text, misses_blocks
+    from docmap.cost.analysis.misses import find_misses
+    from docmap.cost.display.text import as_text, misses_panels
 
     found = find_misses(_load(logs)[0].conversations)
     if found.rate is None and (write_set or max_rate is not None):
@@ -105,7 +105,7 @@ def misses(
         counts = {"lookups": len(found.lookups), "misses": len(found.missed), "rate": found.rate}
         say_json(counts | {"queries": found.lookups, "proposed_aliases": found.proposed_aliases})
     else:
-        say(as_text(misses_blocks(found)))
+        say(as_text(misses_panels(found)))
     if failed := max_rate is not None and (found.rate or 0) > max_rate:
         warn(f"the miss rate is over {max_rate:g}")
     return int(failed)
@@ -132,9 +132,9 @@ def misses(
 @json_option
 def tune(logs: tuple[str, ...], summary_tokens: int, recovery_steps: int, as_json: bool) -> None:
     """Replay the conversations under other compaction triggers."""
-    from docmap.cost.replay import Settings
-    from docmap.cost.text import QUALITY_CAVEAT, as_text, tuning_blocks
-    from docmap.cost.tune import tune as find_triggers
+    from docmap.cost.analysis.replay import Settings
+    from docmap.cost.analysis.tune import tune as find_triggers
+    from docmap.cost.display.text import QUALITY_CAVEAT, as_text, tuning_panels
 
     loaded, prices, _ = _load(logs)
     tunings = find_triggers(
@@ -145,7 +145,7 @@ def tune(logs: tuple[str, ...], summary_tokens: int, recovery_steps: int, as_jso
     if as_json:
         say_json({"currency": prices.currency, "agents": tunings, "caveat": QUALITY_CAVEAT})
     else:
-        say(as_text(tuning_blocks(tunings, prices.currency)))
+        say(as_text(tuning_panels(tunings, prices.currency)))
     _warn_of_unknown(prices)
 
 
@@ -204,9 +204,9 @@ def cache(
     as_json: bool,
 ) -> None:
     """What the prompt cache is worth, and which TTL is cheaper."""
-    from docmap.cost.caching import assess, assess_logs
-    from docmap.cost.prices import Rates
-    from docmap.cost.text import as_text, caching_blocks
+    from docmap.cost.analysis.caching import assess, assess_logs
+    from docmap.cost.analysis.prices import Rates
+    from docmap.cost.display.text import as_text, caching_panels
 
     given = None
     if input_price and read_price is not None:
@@ -246,13 +246,13 @@ def cache(
         else "give --tier (and, without logs, --prefix-tokens)."
     )
     return say(
-        f"{as_text(caching_blocks(assessed, currency))}\n\nSafe compression ratio: {last}".lstrip()
+        f"{as_text(caching_panels(assessed, currency))}\n\nSafe compression ratio: {last}".lstrip()
     )
 
 
 def _load(logs: tuple[str, ...]) -> "tuple[Logs, Prices, Config]":
-    from docmap.cost.logs import load_logs
-    from docmap.cost.prices import Prices
+    from docmap.cost.analysis.prices import Prices
+    from docmap.cost.logs.finding import load_logs
 
     gc.disable()  # the records hold no cycles, and scanning millions of them is slow
     root = open_docs().root

@@ -6,8 +6,8 @@ from heapq import nlargest
 from typing import NamedTuple
 
 from docmap.config import Budgets
-from docmap.cost.prices import Prices
-from docmap.cost.records import Conversation
+from docmap.cost.analysis.prices import Prices
+from docmap.cost.logs.records import Conversation
 from docmap.scan.kinds import is_asset
 
 _SHOWN = 10

@@ -4,9 +4,9 @@ from sys import intern
 
 import orjson
 
-from docmap.cost.actions import estimate_tokens, note_result, text_of, tool_actions
-from docmap.cost.readers.base import Reader, Record, seconds
-from docmap.cost.records import Step
+from docmap.cost.logs.reader import Reader, Record, seconds
+from docmap.cost.logs.records import Step
+from docmap.cost.logs.tool_calls import estimate_tokens, note_result, text_of, tool_actions
 
 
 class CodexReader(Reader):

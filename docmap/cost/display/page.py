@@ -7,10 +7,10 @@ from typing import Any
 import pygal
 from pygal.style import Style
 
-from docmap.cost.records import Conversation
-from docmap.cost.report import Report
-from docmap.cost.text import Block, money, report_blocks, size, tuning_blocks
-from docmap.cost.tune import Tuning
+from docmap.cost.analysis.report import Report
+from docmap.cost.analysis.tune import Tuning
+from docmap.cost.display.text import Panel, money, report_panels, size, tuning_panels
+from docmap.cost.logs.records import Conversation
 
 _LINES = 6
 _POINTS = 1000  # in one line
@@ -62,27 +62,27 @@ def as_page(report: Report, chats: Sequence[Conversation], tunings: list[Tuning]
         f"<section><h2>{title}</h2>{chart or '<p>These logs do not show this.</p>'}</section>"
         for title, chart in charts.items()
     ]
-    blocks = [*report_blocks(report), *tuning_blocks(tunings, report.currency)]
+    panels = [*report_panels(report), *tuning_panels(tunings, report.currency)]
     return "\n".join(
         [
             _HEAD,
             f"<p>{escape(lead)}</p><main>",
             *figures,
             "</main>",
-            *("".join(_block(b)) for b in blocks),
+            *("".join(_panel(b)) for b in panels),
             "</html>\n",
         ]
     )
 
 
-def _block(block: Block) -> Iterator[str]:
-    yield f"<section><h2>{escape(block.title)}</h2><table>"
-    for number, row in enumerate(block.rows):
+def _panel(panel: Panel) -> Iterator[str]:
+    yield f"<section><h2>{escape(panel.title)}</h2><table>"
+    for number, row in enumerate(panel.rows):
         tag = "td" if number else "th"
         yield "<tr>" + "".join(f"<{tag}>{escape(cell)}</{tag}>" for cell in row) + "</tr>"
     yield (
         "</table>"
-        + "".join(f"<p>{escape(note)}</p>" for note in block.notes if note)
+        + "".join(f"<p>{escape(note)}</p>" for note in panel.notes if note)
         + "</section>"
     )
 

@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from docmap.cost.caching import Caching
-from docmap.cost.figures import Figures, Overall, Totals, add_money
-from docmap.cost.misses import Misses
-from docmap.cost.report import Report
-from docmap.cost.tune import Tuning
+from docmap.cost.analysis.caching import Caching
+from docmap.cost.analysis.figures import Figures, Overall, Totals, add_money
+from docmap.cost.analysis.misses import Misses
+from docmap.cost.analysis.report import Report
+from docmap.cost.analysis.tune import Tuning
 from docmap.tables import table
 
 _LISTED = 15
@@ -16,15 +16,15 @@ QUALITY_CAVEAT = (
 )
 
 
-class Block(NamedTuple):
+class Panel(NamedTuple):
     title: str
     rows: Sequence[Sequence[str]] = ()  # the first names the columns
     notes: Sequence[str] = ()
 
 
-def as_text(blocks: Iterator[Block]) -> str:
+def as_text(panels: Iterator[Panel]) -> str:
     return "\n\n".join(
-        "\n".join(filter(None, [block.title, table(block.rows), *block.notes])) for block in blocks
+        "\n".join(filter(None, [panel.title, table(panel.rows), *panel.notes])) for panel in panels
     )
 
 
@@ -54,7 +54,7 @@ def _units(cost: float) -> str:
     return size(cost) if cost >= 100 else f"{cost:.2f}"
 
 
-def report_blocks(report: Report) -> Iterator[Block]:
+def report_panels(report: Report) -> Iterator[Panel]:
     columns = [
         "",
         "steps",
@@ -86,10 +86,10 @@ def report_blocks(report: Report) -> Iterator[Block]:
             notes += ["? A fork whose parent's log is missing: it may count copied history."] * any(
                 one.uncertain for one in group
             )
-            yield Block(title, rows, notes)
-    yield _totals_block(report)
+            yield Panel(title, rows, notes)
+    yield _totals_panel(report)
     if report.floor_parts:
-        yield Block(
+        yield Panel(
             "The floor's parts (estimated)",
             [["", "tokens"], *([part, size(n)] for part, n in report.floor_parts.items())],
         )
@@ -108,7 +108,7 @@ def report_blocks(report: Report) -> Iterator[Block]:
             ]
             for r in report.dearest_reads
         ]
-        yield Block("Dearest reads", rows)
+        yield Panel("Dearest reads", rows)
     if report.split:
         rows = [
             [
@@ -136,7 +136,7 @@ def report_blocks(report: Report) -> Iterator[Block]:
             )
             for name, s in report.split.items()
         ]
-        yield Block(
+        yield Panel(
             "Before and after",
             rows,
             ["Tasks differ in size, so totals are not compared. Money also moves with the model."],
@@ -168,7 +168,7 @@ def _shared_cells(one: Figures | Overall) -> list[str]:
     return [*map(size, (one.steps, one.floor, one.mean, one.peak)), *ratios, str(one.compactions)]
 
 
-def _totals_block(report: Report) -> Block:
+def _totals_panel(report: Report) -> Panel:
     def row(name: str, totals: Totals) -> list[str]:
         return [name, *(f"{count:,}" for count in totals[:5]), money(totals.money)]
 
@@ -199,10 +199,10 @@ def _totals_block(report: Report) -> Block:
             "Compactions whose summary call is not in the logs, and so not in the totals:"
             f" {unlogged}."
         )
-    return Block("Totals", rows, notes)
+    return Panel("Totals", rows, notes)
 
 
-def tuning_blocks(tunings: list[Tuning], currency: str) -> Iterator[Block]:
+def tuning_panels(tunings: list[Tuning], currency: str) -> Iterator[Panel]:
     for tuning in tunings:
         tails = sorted({option.kept for option in tuning.options})
         cells = {
@@ -225,13 +225,13 @@ def tuning_blocks(tunings: list[Tuning], currency: str) -> Iterator[Block]:
             f"{tuning.agent}: {tuning.conversations} conversations, {tuning.steps:,} steps,"
             f" {money(tuning.money)} {currency} as set now"
         )
-        yield Block(
+        yield Panel(
             title, rows if tuning.options else (), [checked, tuning.verdict, tuning.snippet]
         )
-    yield Block("", (), [QUALITY_CAVEAT])
+    yield Panel("", (), [QUALITY_CAVEAT])
 
 
-def caching_blocks(assessed: list[Caching], currency: str) -> Iterator[Block]:
+def caching_panels(assessed: list[Caching], currency: str) -> Iterator[Panel]:
     for one in assessed:
         title = (
             f"{one.model}: input {one.input_price:g} {currency} a million; cache write"
@@ -254,18 +254,18 @@ def caching_blocks(assessed: list[Caching], currency: str) -> Iterator[Block]:
             " over 5m)."
             for name, ttl in one.ttl.items()
         ] or ["TTL: nothing to compare; that takes gaps, and a price for the one-hour cache."]
-        yield Block(title, rows, notes)
+        yield Panel(title, rows, notes)
 
 
-def misses_blocks(misses: Misses) -> Iterator[Block]:
+def misses_panels(misses: Misses) -> Iterator[Panel]:
     if misses.rate is None:
-        yield Block("The logs hold no docmap lookups.")
+        yield Panel("The logs hold no docmap lookups.")
         return
     title = (
         f"{len(misses.missed)} of {len(misses.lookups)} lookups ({misses.rate:.0%}) were followed"
         " by a search or a whole-file read."
     )
-    yield Block(
+    yield Panel(
         title,
         (),
         [
@@ -275,7 +275,7 @@ def misses_blocks(misses: Misses) -> Iterator[Block]:
     )
     if proposals := misses.proposed_aliases:
         notes = [f"  {path}: {', '.join(queries)}" for path, queries in proposals.items()]
-        yield Block(
+        yield Panel(
             "Proposed aliases. Review them, and add the right ones to `aliases:` in the doc's front"
             " matter:",
             (),

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from docmap.cost.records import Action
+from docmap.cost.logs.records import Action
 
 _SEARCHERS = {"grep", "egrep", "fgrep", "rg", "ag", "ack", "ugrep", "findstr", "select-string"}
 _WHOLE_READERS = {"cat", "bat", "nl", "less", "get-content"}
@@ -22,7 +22,7 @@ _PATH = re.compile(r"[^-$][^$]*[./][^$]*")
 _VALUE_OPTIONS = {"--terms", "--term", "--budget", "--path", "--kind"}
 
 
-def shell_actions(command: str | list[str]) -> list[Action]:
+def command_actions(command: str | list[str]) -> list[Action]:
     if isinstance(command, list):  # ["bash", "-lc", "..."], or the words of one command
         wrapped = len(command) == 3 and re.fullmatch("-l?c|-Command", command[1])
         command = command[2] if wrapped else " ".join(command)

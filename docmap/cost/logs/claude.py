@@ -2,9 +2,9 @@
 
 from sys import intern
 
-from docmap.cost.actions import note_result, tool_actions
-from docmap.cost.readers.base import Reader, Record, seconds
-from docmap.cost.records import Conversation, Step
+from docmap.cost.logs.reader import Reader, Record, seconds
+from docmap.cost.logs.records import Conversation, Step
+from docmap.cost.logs.tool_calls import note_result, tool_actions
 
 _WITHOUT_USAGE = {
     "summary", "attachment", "progress", "queue-operation", "file-history-snapshot",

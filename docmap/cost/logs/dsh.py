@@ -4,9 +4,9 @@ from math import inf
 
 import orjson
 
-from docmap.cost.actions import estimate_tokens, note_result, text_of, tool_actions
-from docmap.cost.readers.base import Reader, Record
-from docmap.cost.records import Conversation, Step
+from docmap.cost.logs.reader import Reader, Record
+from docmap.cost.logs.records import Conversation, Step
+from docmap.cost.logs.tool_calls import estimate_tokens, note_result, text_of, tool_actions
 
 _FAMILIES = {
     "agent", "approval", "assistant", "compaction", "permission", "request", "sandbox", "session",

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from itertools import takewhile
 from typing import NamedTuple
 
-from docmap.cost.figures import share
-from docmap.cost.reads import relative
-from docmap.cost.records import Action, Conversation
+from docmap.cost.analysis.figures import share
+from docmap.cost.analysis.reads import relative
+from docmap.cost.logs.records import Action, Conversation
 from docmap.scan.kinds import is_asset
 
 _WINDOW = 3  # steps after a lookup; later work is more likely to be about something else

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from math import inf
 from typing import NamedTuple
 
-from docmap.cost.figures import CACHE_TTL, share
-from docmap.cost.prices import Prices, Rates
-from docmap.cost.records import Conversation
+from docmap.cost.analysis.figures import CACHE_TTL, share
+from docmap.cost.analysis.prices import Prices, Rates
+from docmap.cost.logs.records import Conversation
 from docmap.economics import Turn, break_even_hit_rate, effective_price, ttl_cost
 
 RATIOS = (2, 3, 4, 6, 8, 10)

@@ -6,10 +6,19 @@ from statistics import median
 from typing import NamedTuple
 
 from docmap.config import Config
-from docmap.cost.figures import Figures, Overall, Totals, add_money, add_up, measure, overall, total
-from docmap.cost.logs import Logs
-from docmap.cost.prices import Prices
-from docmap.cost.reads import Read, dearest_reads
+from docmap.cost.analysis.figures import (
+    Figures,
+    Overall,
+    Totals,
+    add_money,
+    add_up,
+    measure,
+    overall,
+    total,
+)
+from docmap.cost.analysis.prices import Prices
+from docmap.cost.analysis.reads import Read, dearest_reads
+from docmap.cost.logs.finding import Logs
 
 
 class Compactions(NamedTuple):

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from statistics import median
 from typing import NamedTuple
 
-from docmap.cost.prices import Prices
-from docmap.cost.records import Conversation
-from docmap.cost.replay import Outcome, Replay, Settings
+from docmap.cost.analysis.prices import Prices
+from docmap.cost.analysis.replay import Bill, Replay, Settings
+from docmap.cost.logs.records import Conversation
 
 _TRIGGERS = [1000 * size for size in (40, 50, 60, 80, 100, 120, 150, 200, 250, 300, 400, 500, 700)]
 _TAILS = (10_000, 20_000, 40_000)
@@ -136,11 +136,9 @@ def _options(
             _HEADROOM * (floor + assumed.summary + kept), _CLAUDE_LOWEST * (agent == "claude")
         )
         for trigger in (trigger for trigger in _TRIGGERS if lowest <= trigger <= top):
-            outcomes = [
-                replay.run(assumed._replace(trigger=trigger, kept=kept)) for replay in replays
-            ]
-            tokens, money, compactions = _sum(outcomes)
-            reaching = sum(outcome.compactions > 0 for outcome in outcomes)
+            bills = [replay.run(assumed._replace(trigger=trigger, kept=kept)) for replay in replays]
+            tokens, money, compactions = _sum(bills)
+            reaching = sum(bill.compactions > 0 for bill in bills)
             saving = 1 - money / now
             options.append(
                 Option(trigger, int(kept), round(tokens), money, saving, compactions, reaching)
@@ -160,8 +158,8 @@ def _model_error(replays: list[Replay], assumed: Settings) -> ModelError | None:
     )
 
 
-def _sum(outcomes: list[Outcome]) -> Outcome:
-    return Outcome(*map(sum, zip(*outcomes, strict=True)))
+def _sum(bills: list[Bill]) -> Bill:
+    return Bill(*map(sum, zip(*bills, strict=True)))
 
 
 def _snippet(agent: str, option: Option, window: int) -> str:

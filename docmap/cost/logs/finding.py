@@ -7,8 +7,8 @@ from collections.abc import Iterator, Sequence
 from itertools import takewhile
 from typing import NamedTuple
 
-from docmap.cost.logfile import READERS, read_log, working_folder
-from docmap.cost.records import Conversation
+from docmap.cost.logs.files import READERS, read_log, working_folder
+from docmap.cost.logs.records import Conversation
 from docmap.errors import DocmapError, UnreadableError
 from docmap.hosts.table import agent_home, hosts_named
 from docmap.textfile import resolve_inside

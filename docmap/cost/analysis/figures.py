@@ -6,8 +6,8 @@ from datetime import UTC, datetime
 from statistics import median
 from typing import NamedTuple
 
-from docmap.cost.prices import Prices
-from docmap.cost.records import Conversation, Step
+from docmap.cost.analysis.prices import Prices
+from docmap.cost.logs.records import Conversation, Step
 
 CACHE_TTL = 300  # seconds; the shortest in use
 _BREAK_TOKENS = 2000  # caches work in blocks, so a little is always sent again

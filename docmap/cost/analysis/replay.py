@@ -8,8 +8,8 @@ from itertools import accumulate
 from statistics import median
 from typing import NamedTuple
 
-from docmap.cost.prices import Prices, Rates
-from docmap.cost.records import Conversation
+from docmap.cost.analysis.prices import Prices, Rates
+from docmap.cost.logs.records import Conversation
 
 _NEAR_PEAK = 0.75
 
@@ -21,7 +21,7 @@ class Settings(NamedTuple):
     recovery_steps: int = 4
 
 
-class Outcome(NamedTuple):
+class Bill(NamedTuple):
     tokens: float  # of input
     money: float
     compactions: int
@@ -75,7 +75,7 @@ class Replay:
         calls = chat.summary_calls
         self._summaries = [call.output for call in calls]
         self._summaries_logged = bool(calls) or not self.compacted_at
-        self.logged = Outcome(
+        self.logged = Bill(
             sum(prompts) + sum(c.prompt for c in calls),
             prices.total(steps + calls) or 0,
             len(self.compacted_at),
@@ -102,11 +102,11 @@ class Replay:
             trigger=trigger, kept=max(-self.prompts[0] / 2, kept), summary=summary
         )
 
-    def check(self, assumed: Settings) -> Outcome:
+    def check(self, assumed: Settings) -> Bill:
         """The model under the real settings, counting only the calls that this agent logs."""
         return self.run(self.real_settings(assumed), self._summaries_logged)
 
-    def run(self, settings: Settings, with_summary_calls: bool = True) -> Outcome:
+    def run(self, settings: Settings, with_summary_calls: bool = True) -> Bill:
         trigger, kept, summary, recovery_steps = settings
         restart = self.prompts[0] + summary + kept
         prompt = tokens = money = 0.0
@@ -132,4 +132,4 @@ class Replay:
         scale = max(
             0.5, 1 + recovery_steps * (compactions - len(self.compacted_at)) / len(self._moves)
         )
-        return Outcome(tokens * scale, money * scale, compactions - len(self._manual))
+        return Bill(tokens * scale, money * scale, compactions - len(self._manual))

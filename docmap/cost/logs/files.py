@@ -10,11 +10,11 @@ from typing import IO, Any, NamedTuple
 import orjson
 import zstandard
 
-from docmap.cost.readers.base import Reader
-from docmap.cost.readers.claude import ClaudeReader
-from docmap.cost.readers.codex import CodexReader
-from docmap.cost.readers.dsh import DshReader
-from docmap.cost.records import Conversation
+from docmap.cost.logs.claude import ClaudeReader
+from docmap.cost.logs.codex import CodexReader
+from docmap.cost.logs.dsh import DshReader
+from docmap.cost.logs.reader import Reader
+from docmap.cost.logs.records import Conversation
 from docmap.errors import UnreadableError
 
 READERS: tuple[type[Reader], ...] = (DshReader, ClaudeReader, CodexReader)

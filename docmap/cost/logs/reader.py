@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from datetime import datetime
 from typing import Any, ClassVar
 
-from docmap.cost.records import Action, Conversation
+from docmap.cost.logs.records import Action, Conversation
 
 Record = dict[str, Any]
 

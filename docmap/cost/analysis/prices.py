@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import genai_prices
 
 from docmap.config import Config
-from docmap.cost.records import Step
+from docmap.cost.logs.records import Step
 
 _TARIFF_SECONDS = 900  # prices change with the date and the time of day, on the quarter hour
 

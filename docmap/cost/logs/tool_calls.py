@@ -3,8 +3,8 @@
 import re
 from typing import Any
 
-from docmap.cost.records import Action
-from docmap.cost.shell import shell_actions
+from docmap.cost.logs.commands import command_actions
+from docmap.cost.logs.records import Action
 from docmap.tokens import count_tokens
 
 _DOC_PATH = re.compile(r"(?m)^([^\s:][^:#\n]{0,300}\.(?:mdx?|mdc|markdown))(?=[:#]|$)")
@@ -21,7 +21,7 @@ def tool_actions(name: str, arguments: Any) -> list[Action]:
     if name == "grep":
         return [Action("search", str(arguments.get("path") or ""))]
     if name in ("bash", "pwsh", "powershell", "shell", "shell_command", "exec_command"):
-        return shell_actions(arguments.get("command") or arguments.get("cmd") or "")
+        return command_actions(arguments.get("command") or arguments.get("cmd") or "")
     if "docmap" in name and name.endswith("lookup"):
         terms = arguments.get("terms") or ""
         return [

@@ -1,0 +1,1 @@
+"""Analysing: conversations become figures, prices and advice."""

@@ -1,0 +1,1 @@
+"""Showing: the figures as tables of text, and as a page with charts."""

@@ -1,0 +1,1 @@
+"""Reading: each agent's log files become conversations, which are lists of model calls."""

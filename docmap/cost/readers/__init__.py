@@ -1,1 +1,0 @@
-"""One small reader for each agent's log format."""
