@@ -104,7 +104,71 @@ def test_prices_follow_the_hour_and_the_prompts_size(repo, model, hour, cached):
 def test_an_unknown_price_is_never_zero(repo):
     report = cost(repo, [dsh_header(), dsh_step(9), dsh_step(9, model="homegrown")])
     assert (report["totals"]["money"], report["unknown_prices"]) == (None, ["homegrown"])
-    assert "unknown" in repo.run("cost", "a.jsonl").stdout
+    assert report["totals"]["money_at_least"] == approx(9 * 0.15 / 1e6)
+    assert "≥ 0.000001" in repo.run("cost", "a.jsonl").stdout
+
+
+def test_an_unpriced_model_hides_nothing_else_from_tune(repo):
+    records = dsh_prompts([50_000, 90_000, 30_000, 40_000])
+    records[3]["data"]["model"] = "homegrown"  # the summary call
+    [tuning] = cost(repo, [*records, dsh_step(9, model="homegrown")], "tune")["agents"]
+    assert tuning["is_lower_bound"] and tuning["money"] > 0
+    assert "at least" in repo.run("cost", "tune", "a.jsonl").stdout
+    repo.run("cost", "a.jsonl", "--html", "a.html")
+
+
+def with_usage(call, model, **usage):
+    reply = claude_reply(call, model=model)
+    reply["message"]["usage"] = {"input_tokens": 0, "output_tokens": 0, **usage}
+    return reply
+
+
+def test_an_advisor_is_billed_once_at_its_own_price(repo):
+    repo.write({"docmap.yaml": "prices: {big: {input: 5, output: 25}, '*': {input: 1, output: 1}}"})
+    own = {"type": "message", "input_tokens": 1000, "output_tokens": 0}
+    advice = {"type": "advisor_message", "model": "big", "input_tokens": 10**5, "output_tokens": 40}
+    reply = with_usage("m1", "small", input_tokens=1000, iterations=[own, advice])
+    report = cost(repo, [reply, reply, reply | {"sessionId": "resumed"}])
+    assert (report["totals"]["money"], report["inner_calls"]["money"]) == approx((0.001, 0.501))
+    assert report["main"]["money"] == approx(0.502)
+
+
+def test_a_replys_last_line_has_its_usage(repo):
+    first = with_usage("m1", "claude-opus-5", cache_read_input_tokens=800, output_tokens=1)
+    last = with_usage("m1", "claude-sonnet-4-6", cache_creation_input_tokens=800, output_tokens=30)
+    empty = with_usage("m1", "claude-sonnet-4-6")
+    totals = cost(repo, [first, last, empty])["totals"]
+    assert (totals["cache_read"], totals["cache_write"], totals["output"]) == (0, 800, 30)
+    assert totals["money"] == approx((800 * 3.75 + 30 * 15) / 1e6)
+
+
+@pytest.mark.parametrize(
+    ("model", "provider"),
+    [("us.anthropic.claude-sonnet-4-6", "aws"), ("anthropic/claude-sonnet-4.5", "openrouter")],
+)
+def test_resellers_model_ids_are_priced(repo, model, provider):
+    usage = genai_prices.Usage(input_tokens=1000)
+    expected = genai_prices.calc_price(usage, model, provider_id=provider).total_price
+    report = cost(repo, [with_usage("m1", model, input_tokens=1000)])
+    assert report["totals"]["money"] == approx(float(expected))
+
+
+def test_fast_and_priority_calls_cost_more(repo):
+    def claude(**usage):
+        return cost(repo, [with_usage("m1", "claude-opus-5", input_tokens=1000, **usage)])["totals"]
+
+    def codex(tier):
+        settings = {"service_tier": tier}
+        event = codex_record("event_msg", type="thread_settings_applied", thread_settings=settings)
+        return cost(repo, [*codex_opening(), event, codex_call("r1", 1000)])["totals"]
+
+    assert claude(speed="fast")["money"] > 1.5 * claude(speed="standard")["money"]
+    assert codex("priority")["money"] > 1.5 * codex("default")["money"]
+    repo.write({"docmap.yaml": "currency: CNY\nprices: {claude-*: {input: 30, output: 9}}"})
+    unlisted = claude(speed="fast")
+    assert (unlisted["money"], unlisted["money_at_least"]) == (None, approx(0.03))
+    repo.write({"docmap.yaml": "prices: {'claude-*:fast': {input: 70, output: 9}}"})
+    assert claude(speed="fast")["money"] == approx(0.07)
 
 
 def test_cache_breaks_by_cause(repo):

@@ -213,3 +213,15 @@ def test_html_never_writes_over_a_log(repo):
     assert "would write over a.jsonl" in repo.write({"a.jsonl": "mine"}).error(
         "cost", "--html", "a.jsonl"
     )
+
+
+def test_logs_joined_end_to_end_count_whole(repo):
+    joined = [
+        *(dsh_header("s1"), dsh_step(1), dsh_header("s2"), dsh_step(10)),
+        claude_reply("m1"),
+        *(*codex_opening("t1"), codex_count(110, 100), *codex_opening("t2"), codex_count(110, 100)),
+        *(claude_reply("m1"), claude_reply("m2")),
+    ]
+    report = cost(repo, all=joined)
+    assert (report["totals"]["calls"], report["totals"]["uncached"]) == (6, 217)
+    assert report["skipped"]["unknown_records"] == 0

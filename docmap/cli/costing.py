@@ -67,7 +67,10 @@ def report(logs: tuple[str, ...], split: datetime | None, html: str | None, as_j
             made, loaded.conversations, find_triggers(loaded.conversations, prices, Settings())
         )
         write_atomically(html, page.encode(errors="replace"))
-    say_json(made) if as_json else say(as_text(report_panels(made)))
+    if as_json:
+        say_json(made)
+    else:
+        say(as_text(report_panels(made)))
     _warn_of_unknown(prices)
 
 
@@ -271,6 +274,6 @@ def _load(logs: tuple[str, ...]) -> "tuple[Logs, Prices, Config]":
 def _warn_of_unknown(prices: "Prices") -> None:
     if prices.unknown_models:
         warn(
-            f"no price in {prices.currency} for {', '.join(sorted(prices.unknown_models))}. Set"
-            " `prices:` in docmap.yaml."
+            f"no price in {prices.currency} for {', '.join(sorted(prices.unknown_models))}, so the"
+            " money is a lower bound. Set `prices:` in docmap.yaml."
         )

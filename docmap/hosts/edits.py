@@ -7,7 +7,7 @@ from functools import partial, reduce
 from typing import Any, NamedTuple
 
 from docmap.hosts import jsonc
-from docmap.hosts.table import Entry
+from docmap.hosts.table import Setting
 from docmap.layers.splice import with_block, without_block
 from docmap.textfile import Decoded
 
@@ -43,28 +43,28 @@ def import_edit(file: str, target: str) -> Edit:
     )
 
 
-def entry_edit(entry: Entry, what: str) -> Edit:
-    if entry.file.endswith(".toml"):
+def setting_edit(setting: Setting, what: str) -> Edit:
+    if setting.file.endswith(".toml"):
         lines = [
-            f"[{'.'.join(entry.keys)}]",
-            *(f"{key} = {json.dumps(value)}" for key, value in entry.value.items()),
+            f"[{'.'.join(setting.keys)}]",
+            *(f"{key} = {json.dumps(value)}" for key, value in setting.value.items()),
         ]
         table = "\n".join(lines)
         return Edit(
-            entry.file,
+            setting.file,
             what,
             table,
-            partial(_add_table, entry, table),
-            lambda old, _: _remove_table(entry, table, old),
+            partial(_add_table, setting, table),
+            lambda old, _: _remove_table(setting, table, old),
         )
-    snippet = json.dumps(_nested(entry, 0), indent=2)
+    snippet = json.dumps(_nested(setting, 0), indent=2)
     return Edit(
-        entry.file,
+        setting.file,
         what,
         snippet,
-        partial(_add_value, entry, snippet),
-        partial(_remove_value, entry),
-        partial(_depth, entry),
+        partial(_add_value, setting, snippet),
+        partial(_remove_value, setting),
+        partial(_depth, setting),
     )
 
 
@@ -91,81 +91,81 @@ def _unappend(text: str, old: Decoded) -> str:
     return kept[2 * len(newline) :] + after
 
 
-def _add_table(entry: Entry, table: str, old: Decoded) -> str:
-    if _levels(entry, tomllib.loads(old.text)) == len(entry.keys):
+def _add_table(setting: Setting, table: str, old: Decoded) -> str:
+    if _levels(setting, tomllib.loads(old.text)) == len(setting.keys):
         return old.text
     tomllib.loads(new := _append(table, old))  # an inline table cannot be added to this way
     return new
 
 
-def _remove_table(entry: Entry, table: str, old: Decoded) -> str:
+def _remove_table(setting: Setting, table: str, old: Decoded) -> str:
     settings = tomllib.loads(old.text)
-    if _levels(entry, settings) < len(entry.keys):
+    if _levels(setting, settings) < len(setting.keys):
         return old.text
-    if _at(settings, entry.keys) != entry.value or (new := _unappend(table, old)) == old.text:
+    if _at(settings, setting.keys) != setting.value or (new := _unappend(table, old)) == old.text:
         raise EditedError
     return new
 
 
-def _depth(entry: Entry, old: Decoded) -> int:
-    """How many of the containers on the way to the entry exist: 0 in an empty file."""
-    return 1 + _levels(entry, jsonc.loads(old.text)) if old.text.strip() else 0
+def _depth(setting: Setting, old: Decoded) -> int:
+    """How many of the containers on the way to the setting exist: 0 in an empty file."""
+    return 1 + _levels(setting, jsonc.loads(old.text)) if old.text.strip() else 0
 
 
-def _add_value(entry: Entry, whole_file: str, old: Decoded) -> str:
+def _add_value(setting: Setting, whole_file: str, old: Decoded) -> str:
     if not old.text.strip():
         return old.text + whole_file + "\n"
     settings = jsonc.loads(old.text)
-    levels = _levels(entry, settings)
-    if levels < len(entry.keys):
-        key = entry.keys[levels]
-        return jsonc.insert(old.text, entry.keys[:levels], key, _nested(entry, levels)[key])
-    present = _at(settings, entry.keys)
-    if not isinstance(present, type(entry.value)):
-        raise ValueError(f"{entry.keys[-1]!r} holds an unexpected kind of value")
+    levels = _levels(setting, settings)
+    if levels < len(setting.keys):
+        key = setting.keys[levels]
+        return jsonc.insert(old.text, setting.keys[:levels], key, _nested(setting, levels)[key])
+    present = _at(settings, setting.keys)
+    if not isinstance(present, type(setting.value)):
+        raise ValueError(f"{setting.keys[-1]!r} holds an unexpected kind of value")
     if isinstance(present, list) and "docmap build" not in json.dumps(present):
-        return jsonc.insert(old.text, entry.keys, None, entry.value[0])
-    return old.text  # the user's own entry stands
+        return jsonc.insert(old.text, setting.keys, None, setting.value[0])
+    return old.text  # the user's own setting stands
 
 
-def _remove_value(entry: Entry, old: Decoded, depth: int) -> str:
+def _remove_value(setting: Setting, old: Decoded, depth: int) -> str:
     text = old.text
-    if not text.strip() or _levels(entry, jsonc.loads(text)) < len(entry.keys):
+    if not text.strip() or _levels(setting, jsonc.loads(text)) < len(setting.keys):
         return text
-    present = _at(jsonc.loads(text), entry.keys)
+    present = _at(jsonc.loads(text), setting.keys)
     if isinstance(present, int) and len(jsonc.loads(text)) > 1 and depth == 0:
         return text  # the format's version, which the user's own hooks now need
-    if isinstance(present, list) and entry.value[0] in present:
-        text = jsonc.remove(text, entry.keys, present.index(entry.value[0]))
-    elif present != entry.value and (
+    if isinstance(present, list) and setting.value[0] in present:
+        text = jsonc.remove(text, setting.keys, present.index(setting.value[0]))
+    elif present != setting.value and (
         isinstance(present, dict) or "docmap build" in json.dumps(present)
     ):
         raise EditedError
-    for level in reversed(range(max(0, depth - 1), len(entry.keys))):  # the keys that we added
-        parent = _at(jsonc.loads(text), entry.keys[:level])
-        if parent[entry.keys[level]] not in (entry.value, {}, []):
+    for level in reversed(range(max(0, depth - 1), len(setting.keys))):  # the keys that we added
+        parent = _at(jsonc.loads(text), setting.keys[:level])
+        if parent[setting.keys[level]] not in (setting.value, {}, []):
             break
-        text = jsonc.remove(text, entry.keys[:level], list(parent).index(entry.keys[level]))
+        text = jsonc.remove(text, setting.keys[:level], list(parent).index(setting.keys[level]))
     return text[: text.index("{")] if depth == 0 and "".join(text.split()) == "{}" else text
 
 
-def _levels(entry: Entry, settings: Any) -> int:
-    """How many of the entry's keys are there already."""
-    for level, key in enumerate(entry.keys):
+def _levels(setting: Setting, settings: Any) -> int:
+    """How many of the setting's keys are there already."""
+    for level, key in enumerate(setting.keys):
         if not isinstance(settings, dict):
-            raise ValueError(f"{'.'.join(entry.keys[:level]) or 'it'} is not an object")
+            raise ValueError(f"{'.'.join(setting.keys[:level]) or 'it'} is not an object")
         if key not in settings:
             return level
         settings = settings[key]
-    return len(entry.keys)
+    return len(setting.keys)
 
 
 def _at(settings: Any, keys: Any) -> Any:
     return reduce(lambda inner, key: inner[key], keys, settings)
 
 
-def _nested(entry: Entry, level: int) -> dict[str, Any]:
+def _nested(setting: Setting, level: int) -> dict[str, Any]:
     nested: dict[str, Any] = reduce(
-        lambda inner, key: {key: inner}, reversed(entry.keys[level:]), entry.value
+        lambda inner, key: {key: inner}, reversed(setting.keys[level:]), setting.value
     )
     return nested

@@ -23,7 +23,7 @@ class Load(NamedTuple):
     verified: bool = True  # false where we have the rule at second hand; it never fails a check
 
 
-class Entry(NamedTuple):
+class Setting(NamedTuple):
     """A value to put into one of an agent's config files."""
 
     file: str
@@ -31,16 +31,25 @@ class Entry(NamedTuple):
     value: Any  # a list stands for its items, which join any that are there
 
 
+class Compaction(NamedTuple):
+    """How the user can change when an agent summarises its context."""
+
+    setting: str = ""  # what to add where; it may hold {trigger}, {kept} and {ratio} of the window
+    lowest_trigger: int = 0  # in tokens
+    can_set_tail: bool = False  # whether the amount of recent history to keep can be set too
+
+
 class Host(NamedTuple):
     key: str
     name: str
-    home: tuple[str, str]  # the variable that moves the agent's folder, and its default
+    home: str  # the agent's own folder
     signs: Sequence[str]  # that a repo uses it
     loads: Sequence[Load]  # in the order sent
     skills: Sequence[Load]
     description_limit: int  # characters of a skill's description that are sent
-    mcp: Sequence[Entry] = ()
-    hook: Sequence[Entry] = ()
+    home_variable: str = ""  # the environment variable that moves the agent's folder
+    mcp: Sequence[Setting] = ()
+    hook: Sequence[Setting] = ()
     user_config: str = ""  # where MCP can only be set up outside the repo: what to add
     import_into: str = ""  # the file whose `@import` can bring in the shell
     names_setting: tuple[str, ...] = ()  # a JSON file, and the keys that rename `import_into`
@@ -51,7 +60,10 @@ class Host(NamedTuple):
     strips_comments: bool = False
     merges_equal_files: bool = False
     skills_need_metadata: bool = False
-    advice: str = ""
+    advice: str = ""  # what `init` tells the user
+    project_variable: str = ""  # the environment variable that names the project to a hook
+    log_folders: Sequence[str] = ()  # under the agent's own folder
+    compaction: Compaction = Compaction()
 
 
 _SERVER = {"command": "docmap", "args": ["mcp"]}
@@ -70,13 +82,13 @@ DSH has no project-level config. Add this to $DSH_HOME/cordis.patch.yml, or pass
 """
 
 
-def _nested_hook(file: str, event: str, timeout: int) -> list[Entry]:
+def _nested_hook(file: str, event: str, timeout: int) -> list[Setting]:
     command = {"type": "command", "command": HOOK_COMMAND, "timeout": timeout}
-    return [Entry(file, ("hooks", event), [{"hooks": [command]}])]
+    return [Setting(file, ("hooks", event), [{"hooks": [command]}])]
 
 
-def _versioned_hook(file: str, event: str, **hook: object) -> list[Entry]:
-    return [Entry(file, ("version",), 1), Entry(file, ("hooks", event), [hook])]
+def _versioned_hook(file: str, event: str, **hook: object) -> list[Setting]:
+    return [Setting(file, ("version",), 1), Setting(file, ("hooks", event), [hook])]
 
 
 def _skills(*folders: str, glob: str = "*/SKILL.md", verified: bool = True) -> list[Load]:
@@ -87,7 +99,8 @@ HOSTS = (
     Host(
         key="dsh",
         name="DSH",
-        home=("DSH_HOME", "~/.dsh"),
+        home="~/.dsh",
+        home_variable="DSH_HOME",
         signs=(".dsh", ".agents"),
         loads=[
             Load(name)
@@ -110,11 +123,20 @@ HOSTS = (
         largest_file=2**20,
         merges_equal_files=True,
         skills_need_metadata=True,
+        log_folders=["sessions"],
+        # DSH rejects a low ratio unless the kept tail is set with it.
+        compaction=Compaction(
+            "In $DSH_HOME/cordis.patch.yml (the web profile sets this inside its presets):\n"
+            "- id: compaction-basic\n"
+            "  config: {{thresholdRatio: {ratio}, retainTokens: {kept}, maxTokens: 8192}}",
+            can_set_tail=True,
+        ),
     ),
     Host(
         key="claude",
         name="Claude Code",
-        home=("CLAUDE_CONFIG_DIR", "~/.claude"),
+        home="~/.claude",
+        home_variable="CLAUDE_CONFIG_DIR",
         signs=(".claude", "CLAUDE.md", ".mcp.json"),
         loads=[
             Load("$/CLAUDE.md", imports=4),
@@ -129,16 +151,22 @@ HOSTS = (
         ],
         skills=_skills(".claude", "$"),
         description_limit=1536,
-        mcp=[Entry(".mcp.json", ("mcpServers", "docmap"), _STDIO)],
+        mcp=[Setting(".mcp.json", ("mcpServers", "docmap"), _STDIO)],
         hook=_nested_hook(".claude/settings.json", "Stop", 60),
         import_into="CLAUDE.md",
         largest_file=4 * 2**20,
         strips_comments=True,
+        project_variable="CLAUDE_PROJECT_DIR",
+        log_folders=["projects"],
+        compaction=Compaction(
+            'In .claude/settings.json:\n{{"autoCompactWindow": {trigger}}}', lowest_trigger=100_000
+        ),
     ),
     Host(
         key="codex",
         name="Codex",
-        home=("CODEX_HOME", "~/.codex"),
+        home="~/.codex",
+        home_variable="CODEX_HOME",
         signs=(".codex", "AGENTS.override.md"),
         loads=[
             Load("$/AGENTS.override.md"),
@@ -148,9 +176,13 @@ HOSTS = (
         ],
         skills=_skills(".agents", "~/.agents"),
         description_limit=0,
-        mcp=[Entry(".codex/config.toml", ("mcp_servers", "docmap"), _SERVER)],
+        mcp=[Setting(".codex/config.toml", ("mcp_servers", "docmap"), _SERVER)],
         hook=_nested_hook(".codex/hooks.json", "Stop", 60),
         byte_limit=32_768,
+        log_folders=["sessions", "archived_sessions"],
+        compaction=Compaction(
+            "In config.toml, above any table:\nmodel_auto_compact_token_limit = {trigger}"
+        ),
         advice=(
             "Codex reads .codex/ only in a trusted project, and runs a hook only once you have"
             " reviewed it."
@@ -159,7 +191,7 @@ HOSTS = (
     Host(
         key="cursor",
         name="Cursor",
-        home=("", "~/.cursor"),
+        home="~/.cursor",
         reads_parents=False,
         signs=(".cursor", ".cursorrules"),
         loads=[
@@ -182,19 +214,20 @@ HOSTS = (
         description_limit=1024,
         # Cursor does not promise to start a server in the project's folder.
         mcp=[
-            Entry(
+            Setting(
                 ".cursor/mcp.json",
                 ("mcpServers", "docmap"),
                 _STDIO | {"args": ["-C", "${workspaceFolder}", "mcp"]},
             )
         ],
         hook=_versioned_hook(".cursor/hooks.json", "stop", command=HOOK_COMMAND),
+        project_variable="CURSOR_PROJECT_DIR",
     ),
     Host(
         key="copilot",
         name="Copilot",
         reads_parents=False,
-        home=("", "~/.copilot"),
+        home="~/.copilot",
         signs=(
             ".github/copilot-instructions.md",
             ".github/instructions",
@@ -218,8 +251,8 @@ HOSTS = (
         skills=_skills(".github", ".claude", ".agents", verified=False),
         description_limit=1024,
         mcp=[
-            Entry(".vscode/mcp.json", ("servers", "docmap"), _STDIO),
-            Entry(".github/mcp.json", ("mcpServers", "docmap"), _STDIO),  # for Copilot CLI
+            Setting(".vscode/mcp.json", ("servers", "docmap"), _STDIO),
+            Setting(".github/mcp.json", ("mcpServers", "docmap"), _STDIO),  # for Copilot CLI
         ],
         hook=_versioned_hook(
             ".github/hooks/docmap.json",
@@ -232,14 +265,15 @@ HOSTS = (
     Host(
         key="gemini",
         name="Gemini CLI",
-        home=("", "~/.gemini"),
+        home="~/.gemini",
         signs=(".gemini", "GEMINI.md"),
         loads=[Load("$/GEMINI.md", imports=5), Load("GEMINI.md", imports=5)],
         skills=_skills(".agents", ".gemini", "~/.agents", "$"),
         description_limit=1024,
-        mcp=[Entry(".gemini/settings.json", ("mcpServers", "docmap"), _SERVER)],
+        mcp=[Setting(".gemini/settings.json", ("mcpServers", "docmap"), _SERVER)],
         hook=_nested_hook(".gemini/settings.json", "AfterAgent", 60_000),  # milliseconds
         import_into="GEMINI.md",
+        project_variable="GEMINI_PROJECT_DIR",
         names_setting=(".gemini/settings.json", "context", "fileName"),
     ),
 )
@@ -264,5 +298,4 @@ def hosts_named(names: Sequence[str]) -> list[Host]:
 
 
 def agent_home(host: Host) -> str:
-    variable, default = host.home
-    return os.path.expanduser(os.environ.get(variable) or default)
+    return os.path.expanduser(os.environ.get(host.home_variable) or host.home)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from docmap.api import DocMap
 from docmap.errors import DocmapError
-from docmap.hosts.edits import Edit, EditedError, entry_edit, import_edit, shell_edit
+from docmap.hosts.edits import Edit, EditedError, import_edit, setting_edit, shell_edit
 from docmap.hosts.floor import sees_shell
 from docmap.hosts.loading import always_on, hiders, import_file, imports, loads_of
 from docmap.hosts.receipt import Receipt
@@ -97,9 +97,11 @@ def unwire(docs: DocMap, agents: Sequence[str] = (), dry_run: bool = False) -> W
 
 
 def _config_edits(host: Host, hook: bool) -> Iterator[Edit]:
-    yield from (entry_edit(entry, "MCP server") for entry in host.mcp)
-    for entry in host.hook if hook else ():
-        yield entry_edit(entry, "finish hook" if isinstance(entry.value, list) else "hooks version")
+    yield from (setting_edit(setting, "MCP server") for setting in host.mcp)
+    for setting in host.hook if hook else ():
+        yield setting_edit(
+            setting, "finish hook" if isinstance(setting.value, list) else "hooks version"
+        )
 
 
 def _loads(host: Host, root: str, shell: Shell) -> bool:

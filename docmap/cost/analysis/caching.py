@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from math import inf
 from typing import NamedTuple
 
-from docmap.cost.analysis.figures import CACHE_TTL, share
+from docmap.cost.analysis.figures import CACHE_TTL, LONG_CACHE_TTL, share
 from docmap.cost.analysis.prices import Prices, Rates
 from docmap.cost.logs.records import Conversation
 from docmap.economics import Turn, break_even_hit_rate, effective_price, ttl_cost
@@ -46,7 +46,7 @@ def assess(
         if listed and long_write != write:
             short, long = (
                 ttl_cost(listed, CACHE_TTL, write, read),
-                ttl_cost(listed, 3600, long_write, read),
+                ttl_cost(listed, LONG_CACHE_TTL, long_write, read),
             )
             gaps = [turn.gap for turn in listed if turn.gap < inf]
             choices[name] = TtlChoice(
@@ -72,10 +72,9 @@ def assess_logs(
     found = []
     for model, group in sorted(by_model.items()):
         steps = [step for chat in group for step in chat.steps if step.model == model]
-        if (
-            rates := given
-            or prices.rates(steps[-1]._replace(uncached=1, cache_read=0, cache_write=0))
-        ) and rates.input:
+        small_call = steps[-1]._replace(uncached=1, cache_read=0, cache_write=0)
+        rates = given or prices.rates(small_call)
+        if rates and rates.input:
             measured = share(
                 sum(step.cache_read for step in steps), sum(step.prompt for step in steps)
             )

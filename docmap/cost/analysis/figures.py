@@ -9,7 +9,7 @@ from typing import NamedTuple
 from docmap.cost.analysis.prices import Prices
 from docmap.cost.logs.records import Conversation, Step
 
-CACHE_TTL = 300  # seconds; the shortest in use
+CACHE_TTL, LONG_CACHE_TTL = 300, 3600  # seconds
 _BREAK_TOKENS = 2000  # caches work in blocks, so a little is always sent again
 _BREAK_SHARE = 0.2
 
@@ -21,6 +21,7 @@ class Totals(NamedTuple):
     cache_write: int
     output: int
     money: float | None  # None if a price is unknown
+    money_at_least: float  # for the calls that have a price
 
     @property
     def input(self) -> int:
@@ -53,7 +54,12 @@ class Figures(NamedTuple):
     totals: Totals
     compactions: int
     compaction_calls: Totals
+    inner_calls: Totals
     cache_breaks: list[Break]
+
+    @property
+    def all_calls(self) -> Totals:
+        return add_up([self.totals, self.compaction_calls, self.inner_calls])
 
 
 class Overall(NamedTuple):
@@ -67,29 +73,34 @@ class Overall(NamedTuple):
     tail_ratio: float | None  # the median
     cache_hit_rate: float | None
     compactions: int
-    money: float | None  # compaction calls included
+    money: float | None  # compaction calls and inner calls included
+    money_at_least: float
     money_per_step: float | None
     cache_breaks: dict[str, int]
 
 
 def total(steps: Sequence[Step], prices: Prices) -> Totals:
-    uncached, cache_read, cache_write, output = map(
-        sum, list(zip(*steps, strict=True))[2:6] or [()] * 4
+    money = prices.total(steps)
+    return Totals(
+        calls=len(steps),
+        uncached=sum(step.uncached for step in steps),
+        cache_read=sum(step.cache_read for step in steps),
+        cache_write=sum(step.cache_write for step in steps),
+        output=sum(step.output for step in steps),
+        money=money.exact,
+        money_at_least=money.at_least,
     )
-    return Totals(len(steps), uncached, cache_read, cache_write, output, prices.total(steps))
 
 
 def add_up(parts: Sequence[Totals]) -> Totals:
-    calls, uncached, cache_read, cache_write, output = (
-        sum(part[n] or 0 for part in parts) for n in range(5)
-    )
     return Totals(
-        int(calls),
-        int(uncached),
-        int(cache_read),
-        int(cache_write),
-        int(output),
-        add_money(p.money for p in parts),
+        calls=sum(part.calls for part in parts),
+        uncached=sum(part.uncached for part in parts),
+        cache_read=sum(part.cache_read for part in parts),
+        cache_write=sum(part.cache_write for part in parts),
+        output=sum(part.output for part in parts),
+        money=add_money(part.money for part in parts),
+        money_at_least=sum(part.money_at_least for part in parts),
     )
 
 
@@ -133,6 +144,7 @@ def measure(chat: Conversation, prices: Prices) -> Figures:
         totals=totals,
         compactions=len(chat.compactions),
         compaction_calls=total(chat.summary_calls, prices),
+        inner_calls=total(chat.inner_calls, prices),
         cache_breaks=_breaks(chat, prompts, prices) if totals.cache_read else [],
     )
 
@@ -141,7 +153,8 @@ def overall(measured: Sequence[Figures]) -> Overall:
     totals = add_up([one.totals for one in measured])
     active = [one for one in measured if one.steps]
     tails = [one.tail_ratio for one in active if one.tail_ratio is not None]
-    money = add_money([totals.money, *(one.compaction_calls.money for one in measured)])
+    all_calls = add_up([one.all_calls for one in measured])
+    money = all_calls.money
     return Overall(
         conversations=len(measured),
         steps=totals.calls,
@@ -154,6 +167,7 @@ def overall(measured: Sequence[Figures]) -> Overall:
         cache_hit_rate=share(totals.cache_read, totals.input),
         compactions=sum(one.compactions for one in measured),
         money=money,
+        money_at_least=all_calls.money_at_least,
         money_per_step=None if money is None else share(money, totals.calls),
         cache_breaks=dict(
             Counter(one.cause for figures in measured for one in figures.cache_breaks)
@@ -163,10 +177,11 @@ def overall(measured: Sequence[Figures]) -> Overall:
 
 def _breaks(chat: Conversation, prompts: list[int], prices: Prices) -> list[Break]:
     breaks = []
+    ttl = LONG_CACHE_TTL if any(step.long_cache_write for step in chat.steps) else CACHE_TTL
     for number, (before, prompt, step) in enumerate(
         zip(prompts, prompts[1:], chat.steps[1:], strict=False), 1
     ):
-        repeated = before if before < prompt else prompt
+        repeated = min(before, prompt)
         resent = repeated - step.cache_read
         if number in chat.compactions:
             cause = "compaction"
@@ -177,12 +192,8 @@ def _breaks(chat: Conversation, prompts: list[int], prices: Prices) -> list[Brea
         elif resent < _BREAK_SHARE * repeated:
             continue
         else:
-            cause = "expiry" if step.time - chat.steps[number - 1].time > CACHE_TTL else "other"
-        rates = prices.rates(step)
-        premium = rates and rates.fresh(step) - rates.cache_read / 1e6
-        breaks.append(
-            Break(
-                number, cause, max(0, resent), None if premium is None else max(0, resent) * premium
-            )
-        )
+            cause = "expiry" if step.time - chat.steps[number - 1].time > ttl else "other"
+        tokens, rates = max(0, resent), prices.rates(step)
+        money = tokens * (rates.fresh(step) - rates.cache_read / 1e6) if rates else None
+        breaks.append(Break(number, cause, tokens, money))
     return breaks

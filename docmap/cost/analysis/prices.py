@@ -1,8 +1,9 @@
 """What tokens cost: from the user's config, or else from genai-prices' bundled table."""
 
-import fnmatch
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Mapping
 from datetime import UTC, datetime
+from fnmatch import fnmatchcase
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -12,6 +13,20 @@ from docmap.config import Config
 from docmap.cost.logs.records import Step
 
 _TARIFF_SECONDS = 900  # prices change with the date and the time of day, on the quarter hour
+_DISCOUNTED_TIERS = ("flex", "batch")  # where their own price is unknown, the standard one will do
+_BEDROCK_ID = re.compile(r"arn:aws|([a-z-]+\.)?[a-z]+\.[a-z]")
+
+
+class Money(NamedTuple):
+    """A sum, of which some calls may have had no price."""
+
+    at_least: float = 0
+    is_whole: bool = True
+
+    @property
+    def exact(self) -> float | None:
+        """A part of the bill must not pass for the whole."""
+        return self.at_least if self.is_whole else None
 
 
 class Rates(NamedTuple):
@@ -22,6 +37,7 @@ class Rates(NamedTuple):
     cache_write: float
     long_cache_write: float
     output: float
+    is_lower_bound: bool = False  # the standard rates, standing in for a dearer tier's
 
     def fresh(self, step: Step) -> float:
         """What each token cost that this step did not read from the cache."""
@@ -33,14 +49,18 @@ class Rates(NamedTuple):
         )
 
     def charge(self, step: Step) -> float:
-        _, _, uncached, cache_read, cache_write, output, long_write = step
         return (
-            uncached * self.input
-            + cache_read * self.cache_read
-            + (cache_write - long_write) * self.cache_write
-            + long_write * self.long_cache_write
-            + output * self.output
+            step.uncached * self.input
+            + step.cache_read * self.cache_read
+            + (step.cache_write - step.long_cache_write) * self.cache_write
+            + step.long_cache_write * self.long_cache_write
+            + step.output * self.output
         ) / 1e6
+
+
+class _Band(NamedTuple):
+    above: int  # the size of prompt above which the rates hold
+    rates: Rates
 
 
 class Prices:
@@ -48,73 +68,91 @@ class Prices:
         self.currency = config.currency
         self.unknown_models: set[str] = set()
         self._own = config.prices
-        self._tiers = cache(self._look_up)
+        self._bands = cache(self._look_up)
 
     def rates(self, step: Step) -> Rates | None:
-        for above, rates in self._tiers(step.model, step.time // _TARIFF_SECONDS):
-            if above < 0 or step.prompt > above:
-                return rates
+        for band in self._bands(step.model, step.tier, step.time // _TARIFF_SECONDS):
+            if band.above < 0 or step.prompt > band.above:
+                return band.rates
         return None
 
-    def total(self, steps: Iterable[Step]) -> float | None:
-        """None if any price is unknown: a part of the bill must not pass for the whole."""
-        money = 0.0
+    def total(self, steps: Iterable[Step]) -> Money:
+        at_least, is_whole = 0.0, True
         for step in steps:
-            if (rates := self.rates(step)) is None:
-                return None
-            money += rates.charge(step)
-        return money
+            rates = self.rates(step)
+            if rates:
+                at_least += rates.charge(step)
+            if not rates or rates.is_lower_bound:
+                is_whole = False
+        return Money(at_least, is_whole)
 
-    def _look_up(self, model: str, period: float) -> list[tuple[int, Rates]]:
-        """Rates by the prompt size above which they hold, largest first."""
+    def _look_up(self, model: str, tier: str, period: float) -> list[_Band]:
+        """The bands for the largest prompts come first."""
+        if bands := self._listed(model, tier, period):
+            return bands
+        standard = self._listed(model, "", period) if tier else []
+        if standard and tier in _DISCOUNTED_TIERS:
+            return standard
+        self.unknown_models.add(f"{model}:{tier}" if standard else model or "(unnamed)")
+        return [_Band(band.above, band.rates._replace(is_lower_bound=True)) for band in standard]
+
+    def _listed(self, model: str, tier: str, period: float) -> list[_Band]:
+        suffix = f":{tier}" if tier else ""
         for pattern, own in self._own.items():
-            if fnmatch.fnmatchcase(model, pattern):
-                write = own.get("cache_write", own["input"])
-                return [
-                    (
-                        -1,
-                        Rates(
-                            own["input"],
-                            own.get("cache_read", own["input"]),
-                            write,
-                            own.get("cache_write_1h", write),
-                            own["output"],
-                        ),
-                    )
-                ]
-        # The table is in dollars, which must not be added to another currency.
-        if self.currency.upper() == "USD" and (known := _bundled(model)):
-            price = known.get_prices(datetime.fromtimestamp(period * _TARIFF_SECONDS, UTC))
-            fields = [
-                getattr(price, f"{name}_mtok", None)
-                for name in ("input", "cache_read", "cache_write", "cache_write_1h", "output")
-            ]
-            if fields[0] is not None:
-                starts = {tier.start for field in fields for tier in getattr(field, "tiers", ())}
-                return [
-                    (above, _rates(fields, above)) for above in sorted({-1, *starts}, reverse=True)
-                ]
-        self.unknown_models.add(model or "(unnamed)")
-        return []
+            if pattern.endswith(suffix) and fnmatchcase(model, pattern.removesuffix(suffix)):
+                return [_Band(-1, _rates_from(own))]
+        # The bundled table is in dollars, which must not be added to another currency.
+        if self.currency.upper() != "USD":
+            return []
+        return _bundled_bands(model, tier, datetime.fromtimestamp(period * _TARIFF_SECONDS, UTC))
+
+
+def _rates_from(prices: Mapping[str, float]) -> Rates:
+    write = prices.get("cache_write", prices["input"])
+    read = prices.get("cache_read", prices["input"])
+    return Rates(
+        prices["input"], read, write, prices.get("cache_write_1h", write), prices["output"]
+    )
 
 
 @cache
 def _bundled(model: str) -> genai_prices.types.ModelInfo | None:
+    """The library finds a reseller's prices only when told the reseller, which the id shows."""
+    provider = None
+    if _BEDROCK_ID.match(model):
+        provider = "aws"
+    elif "/" in model:
+        provider = "openrouter"
     try:
-        return genai_prices.calc_price(genai_prices.Usage(input_tokens=1), model).model
+        usage = genai_prices.Usage(input_tokens=1)
+        return genai_prices.calc_price(usage, model, provider_id=provider).model
     except LookupError:
         return None
 
 
-def _rates(fields: list[Any], above: int) -> Rates:
-    def price(field: Any, default: float) -> float:
-        reached = [tier.price for tier in getattr(field, "tiers", ()) if tier.start <= above]
-        return (
-            default
-            if field is None
-            else float(reached[-1] if reached else getattr(field, "base", field))
-        )
+def _bundled_bands(model: str, tier: str, moment: datetime) -> list[_Band]:
+    if (known := _bundled(model)) is None:
+        return []
+    contexts = [one.when for one in known.price_variants or () if tier in one.when.values()]
+    if tier and not contexts:
+        return []
+    price = known.get_prices(moment, contexts[0] if contexts else None)
+    fields = {
+        name: field
+        for name in ("input", "cache_read", "cache_write", "cache_write_1h", "output")
+        if (field := getattr(price, f"{name}_mtok", None)) is not None
+    }
+    if "input" not in fields:
+        return []
+    starts = {step.start for field in fields.values() for step in getattr(field, "tiers", ())}
+    bands = []
+    for above in sorted({-1, *starts}, reverse=True):
+        prices = {name: _price_above(field, above) for name, field in fields.items()}
+        bands.append(_Band(above, _rates_from({"output": 0} | prices)))
+    return bands
 
-    base = price(fields[0], 0)
-    write = price(fields[2], base)
-    return Rates(base, price(fields[1], base), write, price(fields[3], write), price(fields[4], 0))
+
+def _price_above(field: Any, above: int) -> float:
+    """A price in the bundled table is a number, or a base with steps by the prompt's size."""
+    reached = [step.price for step in getattr(field, "tiers", ()) if step.start <= above]
+    return float(reached[-1] if reached else getattr(field, "base", field))

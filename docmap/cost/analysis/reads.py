@@ -3,11 +3,12 @@
 from bisect import bisect_left
 from collections.abc import Sequence
 from heapq import nlargest
+from operator import attrgetter
 from typing import NamedTuple
 
 from docmap.config import Budgets
 from docmap.cost.analysis.prices import Prices
-from docmap.cost.logs.records import Conversation
+from docmap.cost.logs.records import Action, Conversation
 from docmap.scan.kinds import is_asset
 
 _SHOWN = 10
@@ -25,47 +26,50 @@ class Read(NamedTuple):
     estimated_map_tokens: int | None  # in replay; None if it is not a doc
 
 
+class _Carried(NamedTuple):
+    chat: Conversation
+    action: Action
+    steps: int  # that sent its result again
+
+    @property
+    def replay_tokens(self) -> int:
+        return self.action.tokens * self.steps
+
+
 def dearest_reads(chats: Sequence[Conversation], prices: Prices, budgets: Budgets) -> list[Read]:
     """The dearest docs, then the dearest other files."""
-    found = []
+    docs: list[_Carried] = []
+    others: list[_Carried] = []
     for chat in chats:
         ends = [*sorted(chat.compactions), len(chat.steps)]
         for action in chat.actions:
             if action.tokens and action.step < len(chat.steps):
-                carried = ends[bisect_left(ends, action.step + 1)] - action.step
-                found.append((action.tokens * carried, carried, action, chat))
-    docs = nlargest(
-        _SHOWN, (one for one in found if is_asset(one[2].subject)), key=lambda one: one[0]
+                steps = ends[bisect_left(ends, action.step + 1)] - action.step
+                group = docs if is_asset(action.subject) else others
+                group.append(_Carried(chat, action, steps))
+    size = attrgetter("replay_tokens")
+    dearest = nlargest(_SHOWN, docs, key=size) + nlargest(_SHOWN // 2, others, key=size)
+    return [_priced(carried, prices, budgets) for carried in dearest]
+
+
+def _priced(carried: _Carried, prices: Prices, budgets: Budgets) -> Read:
+    chat, action = carried.chat, carried.action
+    step = chat.steps[action.step]
+    money = with_map = None
+    if rates := prices.rates(step):
+        money = action.tokens * (rates.fresh(step) + (carried.steps - 1) * rates.cache_read / 1e6)
+    if is_asset(action.subject):
+        with_map = (budgets.lookup + min(action.tokens, _SECTION_TOKENS)) * carried.steps
+    return Read(
+        path=relative(action.subject, chat),
+        conversation=chat.id,
+        step=action.step,
+        tokens=action.tokens,
+        carried=carried.steps,
+        replay_tokens=carried.replay_tokens,
+        money=money,
+        estimated_map_tokens=with_map,
     )
-    others = nlargest(
-        _SHOWN // 2, (one for one in found if not is_asset(one[2].subject)), key=lambda one: one[0]
-    )
-    reads = []
-    for replay, carried, action, chat in docs + others:
-        rates = prices.rates(step := chat.steps[action.step])
-        money = (
-            None
-            if rates is None
-            else action.tokens * (rates.fresh(step) + (carried - 1) * rates.cache_read / 1e6)
-        )
-        with_map = (
-            (budgets.lookup + min(action.tokens, _SECTION_TOKENS)) * carried
-            if is_asset(action.subject)
-            else None
-        )
-        reads.append(
-            Read(
-                relative(action.subject, chat),
-                chat.id,
-                action.step,
-                action.tokens,
-                carried,
-                replay,
-                money,
-                with_map,
-            )
-        )
-    return reads
 
 
 def relative(path: str, chat: Conversation) -> str:

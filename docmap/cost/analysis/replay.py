@@ -22,6 +22,8 @@ class Settings(NamedTuple):
 
 
 class Bill(NamedTuple):
+    """What a conversation comes to."""
+
     tokens: float  # of input
     money: float
     compactions: int
@@ -36,9 +38,13 @@ class _Move(NamedTuple):
     output_price: float
     output: int
 
+    def charge(self, prompt: float, cached: float, output: float) -> float:
+        fresh = prompt - cached
+        return cached * self.cached_price + fresh * self.fresh_price + output * self.output_price
+
 
 class Replay:
-    """Every step of `chat` must have a price."""
+    """A step that has no price counts as free."""
 
     def __init__(self, chat: Conversation, prices: Prices) -> None:
         steps = chat.steps
@@ -72,12 +78,13 @@ class Replay:
         self._survivor = median(
             [steps[at].cache_read for at in self.compacted_at] or [prompts[0] / 2]
         )
-        calls = chat.summary_calls
-        self._summaries = [call.output for call in calls]
+        self._summaries = [call.output for call in chat.summary_calls]
+        # The model is checked only against the calls that are both logged and priced.
+        calls = chat.summary_calls if prices.total(chat.summary_calls).is_whole else []
         self._summaries_logged = bool(calls) or not self.compacted_at
         self.logged = Bill(
             sum(prompts) + sum(c.prompt for c in calls),
-            prices.total(steps + calls) or 0,
+            prices.total(steps + calls).at_least,
             len(self.compacted_at),
         )
 
@@ -107,29 +114,23 @@ class Replay:
         return self.run(self.real_settings(assumed), self._summaries_logged)
 
     def run(self, settings: Settings, with_summary_calls: bool = True) -> Bill:
-        trigger, kept, summary, recovery_steps = settings
-        restart = self.prompts[0] + summary + kept
+        summary = settings.summary
+        restart = self.prompts[0] + summary + settings.kept
         prompt = tokens = money = 0.0
         compactions = 0
         for number, move in enumerate(self._moves):
-            growth, warm, fresh_price, cached_price, output_price, output = move
-            cached = (prompt or growth) * warm
-            if (prompt >= trigger and prompt > restart) or number in self._manual:
+            cached = (prompt or move.growth) * move.warm
+            if (prompt >= settings.trigger and prompt > restart) or number in self._manual:
                 compactions += 1
                 if with_summary_calls:
                     tokens += prompt
-                    money += (
-                        cached * cached_price
-                        + (prompt - cached) * fresh_price
-                        + summary * output_price
-                    )
+                    money += move.charge(prompt, cached, summary)
                 prompt, cached = min(prompt, restart), self._survivor
-            prompt = max(prompt + growth, 1)
+            prompt = max(prompt + move.growth, 1)
             cached = min(cached, prompt)
             tokens += prompt
-            money += cached * cached_price + (prompt - cached) * fresh_price + output * output_price
+            money += move.charge(prompt, cached, move.output)
         # The log already holds the recovery from its own compactions. Such steps are average ones.
-        scale = max(
-            0.5, 1 + recovery_steps * (compactions - len(self.compacted_at)) / len(self._moves)
-        )
+        extra_steps = settings.recovery_steps * (compactions - len(self.compacted_at))
+        scale = max(0.5, 1 + extra_steps / len(self._moves))
         return Bill(tokens * scale, money * scale, compactions - len(self._manual))

@@ -31,6 +31,7 @@ class Report(NamedTuple):
     currency: str
     totals: Totals  # ordinary calls, subagents' included
     compaction_calls: Totals
+    inner_calls: Totals  # an advisor's, made within an ordinary call
     failed_calls: Totals
     compaction_cost: Compactions
     main: Overall
@@ -61,6 +62,7 @@ def make_report(
         currency=prices.currency,
         totals=add_up([one.totals for one in measured]),
         compaction_calls=add_up([one.compaction_calls for one in measured]),
+        inner_calls=add_up([one.inner_calls for one in measured]),
         failed_calls=total([call for chat in chats for call in chat.failed_calls], prices),
         compaction_cost=Compactions(
             sum(one.compactions for one in measured),

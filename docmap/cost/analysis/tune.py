@@ -1,6 +1,5 @@
 """Which compaction trigger would have cost least, for each agent."""
 
-import json
 from collections.abc import Sequence
 from statistics import median
 from typing import NamedTuple
@@ -8,16 +7,15 @@ from typing import NamedTuple
 from docmap.cost.analysis.prices import Prices
 from docmap.cost.analysis.replay import Bill, Replay, Settings
 from docmap.cost.logs.records import Conversation
+from docmap.hosts.table import Compaction, hosts_named
 
 _TRIGGERS = [1000 * size for size in (40, 50, 60, 80, 100, 120, 150, 200, 250, 300, 400, 500, 700)]
 _TAILS = (10_000, 20_000, 40_000)
-_ADVISED_TAIL = (
-    20_000  # the shortest always costs least, but a model of money can't see what it loses
-)
-_HEADROOM = (
-    1.4  # a trigger needs this much over where a compaction restarts, or it fires without end
-)
-_CLAUDE_LOWEST = 100_000
+# The shortest tail always costs least, but a model of money cannot see what it loses.
+_ADVISED_TAIL = 20_000
+# A trigger must be this many times the size at which a compaction restarts, or it never rests.
+_HEADROOM = 1.4
+_USUAL_WINDOW = 1_000_000
 _NEAR_BEST = 1.03
 _WORTHWHILE = 0.03
 _ENOUGH_CONVERSATIONS = 3
@@ -56,6 +54,7 @@ class Tuning(NamedTuple):
     verdict: str
     recommended: tuple[int, int] | None = None
     snippet: str = ""
+    is_lower_bound: bool = False  # some calls have no price, and the money leaves them out
 
 
 def tune(chats: Sequence[Conversation], prices: Prices, assumed: Settings) -> list[Tuning]:
@@ -68,7 +67,8 @@ def tune(chats: Sequence[Conversation], prices: Prices, assumed: Settings) -> li
 
 def _tune(chats: list[Conversation], prices: Prices, assumed: Settings) -> Tuning:
     agent = chats[0].agent
-    priced = [chat for chat in chats if prices.total(chat.steps)]
+    [host] = hosts_named([agent])
+    priced = [chat for chat in chats if prices.total(chat.steps).at_least]
     if not priced:
         verdict = "The price is unknown. Set `prices:` in docmap.yaml."
         return Tuning(
@@ -80,11 +80,15 @@ def _tune(chats: list[Conversation], prices: Prices, assumed: Settings) -> Tunin
     window = max(chat.context_window or 0 for chat in priced)
     seen = max(max(replay.prompts) for replay in replays)
     options = _options(
-        agent, replays, assumed, now, _WINDOW_SHARE * window or max(seen, _USUAL_CEILING)
+        host.compaction, replays, assumed, now, _WINDOW_SHARE * window or max(seen, _USUAL_CEILING)
     )
     steps = sum(len(chat.steps) for chat in priced)
     tuning = Tuning(agent, len(priced), steps, now, _model_error(replays, assumed), options, "")
-    advised = [option for option in options if agent != "dsh" or option.kept == _ADVISED_TAIL]
+    calls = (call for chat in chats for call in chat.steps + chat.summary_calls)
+    tuning = tuning._replace(is_lower_bound=not prices.total(calls).is_whole)
+    advised = options
+    if host.compaction.can_set_tail:
+        advised = [option for option in options if option.kept == _ADVISED_TAIL]
     best = min(advised, key=lambda option: option.money, default=None)
     unreached = "No conversation would reach a ceiling, so one would save nothing."
     if (
@@ -106,23 +110,21 @@ def _tune(chats: list[Conversation], prices: Prices, assumed: Settings) -> Tunin
         )
     near = [option for option in advised if option.money <= best.money * _NEAR_BEST]
     low, high = near[0].trigger, near[-1].trigger
+    sizes = f"{low:,} to {high:,}" if high > low else f"{low:,}"
     return tuning._replace(
-        verdict=(
-            f"Compact at {low:,}{f' to {high:,}' * (high > low)} tokens: up to {best.saving:.0%}"
-            " less money."
-        ),
+        verdict=f"Compact at {sizes} tokens: up to {best.saving:.0%} less money.",
         recommended=(low, high),
-        snippet=_snippet(agent, near[-1], window),  # the highest loses least detail
+        snippet=_snippet(host.compaction, near[-1], window),  # the highest loses least detail
     )
 
 
 def _options(
-    agent: str, replays: list[Replay], assumed: Settings, now: float, highest: float
+    compaction: Compaction, replays: list[Replay], assumed: Settings, now: float, highest: float
 ) -> list[Option]:
     seen = [replay.real_settings(assumed).kept for replay in replays if replay.compacted_at]
-    tails = (
-        _TAILS if agent == "dsh" else [round(max(0, median(seen)), -3) if seen else _TAILS[0]]
-    )  # only DSH can set it
+    tails: Sequence[float] = _TAILS
+    if not compaction.can_set_tail:
+        tails = [round(max(0, median(seen)), -3) if seen else _TAILS[0]]
     floor = median(replay.prompts[0] for replay in replays)
     peak = max(replay.uncapped_peak for replay in replays)
     compacts = any(replay.compacted_at for replay in replays)
@@ -132,16 +134,21 @@ def _options(
     )
     options = []
     for kept in tails:
-        lowest = max(
-            _HEADROOM * (floor + assumed.summary + kept), _CLAUDE_LOWEST * (agent == "claude")
-        )
+        lowest = max(_HEADROOM * (floor + assumed.summary + kept), compaction.lowest_trigger)
         for trigger in (trigger for trigger in _TRIGGERS if lowest <= trigger <= top):
             bills = [replay.run(assumed._replace(trigger=trigger, kept=kept)) for replay in replays]
-            tokens, money, compactions = _sum(bills)
+            total = _sum(bills)
             reaching = sum(bill.compactions > 0 for bill in bills)
-            saving = 1 - money / now
             options.append(
-                Option(trigger, int(kept), round(tokens), money, saving, compactions, reaching)
+                Option(
+                    trigger=trigger,
+                    kept=int(kept),
+                    tokens=round(total.tokens),
+                    money=total.money,
+                    saving=1 - total.money / now if now else 0,
+                    compactions=total.compactions,
+                    conversations_reaching=reaching,
+                )
             )
     return options
 
@@ -154,25 +161,20 @@ def _model_error(replays: list[Replay], assumed: Settings) -> ModelError | None:
         _sum([replay.logged for replay in compacted]),
     )
     return ModelError(
-        len(compacted), modelled.tokens / logged.tokens - 1, modelled.money / logged.money - 1
+        len(compacted),
+        modelled.tokens / (logged.tokens or 1) - 1,
+        modelled.money / logged.money - 1,
     )
 
 
 def _sum(bills: list[Bill]) -> Bill:
-    return Bill(*map(sum, zip(*bills, strict=True)))
-
-
-def _snippet(agent: str, option: Option, window: int) -> str:
-    if agent == "claude":
-        return f"In .claude/settings.json:\n{json.dumps({'autoCompactWindow': option.trigger})}"
-    if agent == "codex":
-        return (
-            f"In config.toml, above any table:\nmodel_auto_compact_token_limit = {option.trigger}"
-        )
-    # DSH rejects a low ratio unless the kept tail is set with it.
-    ratio = round(option.trigger / (window or 1_000_000), 3)
-    return (
-        "In $DSH_HOME/cordis.patch.yml (the web profile sets this inside its presets):\n- id:"
-        f" compaction-basic\n  config: {{thresholdRatio: {ratio}, retainTokens: {option.kept},"
-        " maxTokens: 8192}"
+    return Bill(
+        sum(bill.tokens for bill in bills),
+        sum(bill.money for bill in bills),
+        sum(bill.compactions for bill in bills),
     )
+
+
+def _snippet(compaction: Compaction, option: Option, window: int) -> str:
+    ratio = round(option.trigger / (window or _USUAL_WINDOW), 3)
+    return compaction.setting.format(trigger=option.trigger, kept=option.kept, ratio=ratio)

@@ -56,7 +56,7 @@ def as_page(report: Report, chats: Sequence[Conversation], tunings: list[Tuning]
     totals = report.totals
     lead = (
         f"{totals.calls:,} model calls sent {size(totals.input)} tokens. Their cost in"
-        f" {report.currency}: {money(totals.money)}."
+        f" {report.currency}: {money(totals.money, totals.money_at_least)}."
     )
     figures = [
         f"<section><h2>{title}</h2>{chart or '<p>These logs do not show this.</p>'}</section>"

@@ -34,16 +34,13 @@ def size(tokens: float | None) -> str:
     return f"{tokens / 1e6:,.1f}M" if tokens >= 1e6 else f"{tokens:,.0f}"
 
 
-def money(amount: float | None) -> str:
+def money(amount: float | None, at_least: float = 0) -> str:
+    """Where the amount is unknown, `at_least` is the part of it that is known."""
     if amount is None:
-        return "unknown"
-    return (
-        f"{amount:,.2f}"
-        if amount >= 1 or not amount
-        else f"{amount:.4f}"
-        if amount >= 0.001
-        else f"{amount:.6f}"
-    )
+        return f"≥ {money(at_least)}" if at_least else "unknown"
+    if amount >= 1 or not amount:
+        return f"{amount:,.2f}"
+    return f"{amount:.4f}" if amount >= 0.001 else f"{amount:.6f}"
 
 
 def _ratio(value: float | None, form: str = ".1f") -> str:
@@ -82,10 +79,11 @@ def report_panels(report: Report) -> Iterator[Panel]:
                 *map(_conversation_row, largest),
                 _overall_row(f"all {len(group)}", summary),
             ]
-            notes = [f"The {_LISTED} largest are listed; --json has all."] * (len(group) > _LISTED)
-            notes += ["? A fork whose parent's log is missing: it may count copied history."] * any(
-                one.uncertain for one in group
-            )
+            notes = []
+            if len(group) > _LISTED:
+                notes.append(f"The {_LISTED} largest are listed; --json has all.")
+            if any(one.uncertain for one in group):
+                notes.append("? A fork whose parent's log is missing: it may count copied history.")
             yield Panel(title, rows, notes)
     yield _totals_panel(report)
     if report.floor_parts:
@@ -129,7 +127,7 @@ def report_panels(report: Report) -> Iterator[Panel]:
                     str(s.conversations),
                     *map(size, (s.floor, s.mean, s.median_peak, s.peak)),
                     _ratio(s.tail_ratio),
-                    money(s.money_per_step),
+                    money(s.money_per_step, s.money_at_least / s.steps),
                 ]
                 if s.steps
                 else [name, "0", *"-" * 6]
@@ -145,12 +143,12 @@ def report_panels(report: Report) -> Iterator[Panel]:
 
 def _conversation_row(one: Figures) -> list[str]:
     name = "".join(filter(str.isprintable, one.id.removeprefix("session-")[:8]))
-    amount = add_money([one.totals.money, one.compaction_calls.money])
+    mark = "?" if one.uncertain else ""
     return [
-        f"{one.started[:10]} {one.agent} {name}{'?' * one.uncertain}",
+        f"{one.started[:10]} {one.agent} {name}{mark}",
         *_shared_cells(one),
         str(len(one.cache_breaks)),
-        money(amount),
+        money(one.all_calls.money, one.all_calls.money_at_least),
     ]
 
 
@@ -159,7 +157,7 @@ def _overall_row(name: str, summary: Overall) -> list[str]:
         name,
         *_shared_cells(summary),
         str(sum(summary.cache_breaks.values())),
-        money(summary.money),
+        money(summary.money, summary.money_at_least),
     ]
 
 
@@ -170,7 +168,8 @@ def _shared_cells(one: Figures | Overall) -> list[str]:
 
 def _totals_panel(report: Report) -> Panel:
     def row(name: str, totals: Totals) -> list[str]:
-        return [name, *(f"{count:,}" for count in totals[:5]), money(totals.money)]
+        counts = totals.calls, totals.uncached, totals.cache_read, totals.cache_write, totals.output
+        return [name, *(f"{n:,}" for n in counts), money(totals.money, totals.money_at_least)]
 
     rows = [
         ["", "calls", "uncached", "cache read", "cache write", "output", report.currency],
@@ -180,6 +179,7 @@ def _totals_panel(report: Report) -> Panel:
         row(name, totals)
         for name, totals in (
             ("compaction", report.compaction_calls),
+            ("advisor", report.inner_calls),
             ("failed", report.failed_calls),
         )
         if totals.calls
@@ -221,9 +221,10 @@ def tuning_panels(tunings: list[Tuning], currency: str) -> Iterator[Panel]:
             )
         else:
             checked = "Model error: not measured, since no priced conversation compacted."
+        bound = "at least " if tuning.is_lower_bound else ""
         title = (
             f"{tuning.agent}: {tuning.conversations} conversations, {tuning.steps:,} steps,"
-            f" {money(tuning.money)} {currency} as set now"
+            f" {bound}{money(tuning.money)} {currency} as set now"
         )
         yield Panel(
             title, rows if tuning.options else (), [checked, tuning.verdict, tuning.snippet]

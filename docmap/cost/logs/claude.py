@@ -2,7 +2,7 @@
 
 from sys import intern
 
-from docmap.cost.logs.reader import Reader, Record, seconds
+from docmap.cost.logs.reader import Reader, Record, seconds, tier_of
 from docmap.cost.logs.records import Conversation, Step
 from docmap.cost.logs.tool_calls import note_result, tool_actions
 
@@ -14,13 +14,13 @@ _WITHOUT_USAGE = {
 
 class ClaudeReader(Reader):
     agent = "claude"
-    logs = ("projects",)
 
     def __init__(self, file: str) -> None:
         super().__init__(file)
         self._conversations: dict[tuple[str, object], Conversation] = {}
         self._places: dict[str, tuple[list[Step], int]] = {}  # by message id
         self._tool_uses: set[str] = set()
+        self._last_line: object = None  # most lines only repeat the usage of the one before
 
     @staticmethod
     def folder_of(record: Record) -> str | None:
@@ -32,23 +32,7 @@ class ClaudeReader(Reader):
         if kind == "assistant":
             self._take_reply(record, self._conversation_of(record))
         elif kind == "user":
-            content = record["message"]["content"]
-            results = (
-                []
-                if isinstance(content, str)
-                else [b for b in content if b["type"] == "tool_result"]
-            )
-            for result in results:
-                if actions := self.awaiting.pop(result["tool_use_id"], None):
-                    note_result(actions, result.get("content"), result.get("is_error", False))
-                    if isinstance(
-                        details := record.get("toolUseResult"), dict
-                    ) and "totalLines" in details.get("file", ()):
-                        actions[0].whole |= (
-                            details["file"]["numLines"] == details["file"]["totalLines"]
-                        )
-            if not (results or record.get("isMeta") or record.get("isCompactSummary")):
-                self._conversation_of(record).turn += 1
+            self._take_user_message(record)
         elif kind == "system":
             if record.get("subtype") == "compact_boundary":  # the summarising call is not logged
                 chat = self._conversation_of(record)
@@ -70,29 +54,58 @@ class ClaudeReader(Reader):
             )
         return self._conversations[key]
 
+    def _take_user_message(self, record: Record) -> None:
+        content = record["message"]["content"]
+        blocks = [] if isinstance(content, str) else content
+        results = [block for block in blocks if block["type"] == "tool_result"]
+        for result in results:
+            if actions := self.awaiting.pop(result["tool_use_id"], None):
+                note_result(actions, result.get("content"), result.get("is_error", False))
+                details = record.get("toolUseResult")
+                if isinstance(details, dict) and "totalLines" in details.get("file", ()):
+                    actions[0].whole |= details["file"]["numLines"] == details["file"]["totalLines"]
+        if not (results or record.get("isMeta") or record.get("isCompactSummary")):
+            self._conversation_of(record).turn += 1
+
     def _take_reply(self, record: Record, chat: Conversation) -> None:
-        """A reply is logged as one line for each block, and its output count grows along them."""
+        """A reply is logged as one line for each block, and its last line has the true usage."""
         message = record["message"]
         usage, call = message["usage"], message["id"]
         if place := self._places.get(call):
             steps, number = place
-            if usage["output_tokens"] > steps[number].output:
-                steps[number] = steps[number]._replace(output=int(usage["output_tokens"]))
+            earlier = steps[number]
+            if (call, message["model"], usage) != self._last_line:
+                later = _step(earlier.time, message["model"], usage)
+                # Some gateways close a reply with a line that counts nothing but its output.
+                truest = later if later.prompt else earlier
+                steps[number] = truest._replace(output=max(earlier.output, later.output))
         elif message["model"] != "<synthetic>":
-            step = Step(
-                seconds(record.get("timestamp")),
-                intern(message["model"]),
-                int(usage["input_tokens"]),
-                int(usage.get("cache_read_input_tokens") or 0),
-                int(usage.get("cache_creation_input_tokens") or 0),
-                int(usage["output_tokens"]),
-                int((usage.get("cache_creation") or {}).get("ephemeral_1h_input_tokens") or 0),
-            )
             self._places[call] = chat.steps, len(chat.steps)
-            chat.steps.append(step)
+            chat.steps.append(_step(seconds(record.get("timestamp")), message["model"], usage))
             chat.call_ids.append(call)
+        self._last_line = call, message["model"], usage
         for block in message["content"]:
             if block["type"] == "tool_use" and block["id"] not in self._tool_uses:
                 self._tool_uses.add(block["id"])
                 if actions := tool_actions(block["name"], block["input"]):
                     self.awaiting[block["id"]] = chat.act(actions)
+
+
+def _step(time: float, model: str, usage: Record) -> Step:
+    # The totals in `usage` cover only the model's own messages among its iterations.
+    inner_calls = [
+        _step(time, part.get("model") or model, part | {"iterations": None})
+        for part in usage.get("iterations") or ()
+        if part.get("type", "message") not in ("message", "fallback_message")
+    ]
+    return Step(
+        time,
+        intern(model),
+        int(usage["input_tokens"]),
+        int(usage.get("cache_read_input_tokens") or 0),
+        int(usage.get("cache_creation_input_tokens") or 0),
+        int(usage["output_tokens"]),
+        int((usage.get("cache_creation") or {}).get("ephemeral_1h_input_tokens") or 0),
+        tier_of(usage.get("speed"), usage.get("service_tier")),
+        tuple(inner_calls),
+    )

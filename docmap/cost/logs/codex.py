@@ -4,18 +4,19 @@ from sys import intern
 
 import orjson
 
-from docmap.cost.logs.reader import Reader, Record, seconds
+from docmap.cost.logs.reader import Reader, Record, seconds, tier_of
 from docmap.cost.logs.records import Step
 from docmap.cost.logs.tool_calls import estimate_tokens, note_result, text_of, tool_actions
 
 
 class CodexReader(Reader):
     agent = "codex"
-    logs = ("sessions", "archived_sessions")
 
     def __init__(self, file: str) -> None:
         super().__init__(file)
         self._model = ""
+        self._tier = ""
+        self._ancestors: set[str] = set()  # the threads that this one was forked from
         self._running_total = 0
         self._responses: set[str] = set()  # those with a usage record, which old logs lack
         self._last_response = ""
@@ -48,6 +49,7 @@ class CodexReader(Reader):
             self._last_response = ""
         elif kind == "turn_context":
             self._model = intern(payload.get("model") or "")
+            self._tier = tier_of(payload.get("service_tier", self._tier))
         elif kind == "world_state":
             for key, field, part in (
                 ("agents_md", "text", "instructions"),
@@ -56,33 +58,31 @@ class CodexReader(Reader):
                 if not chat.steps and (text := (payload["state"].get(key) or {}).get(field)):
                     chat.floor_parts[part] = estimate_tokens(text)
         elif kind == "session_meta":
-            if not chat.id:  # a copy of the parent's may follow
-                self._identify(payload)
+            return self._take_header(payload)
         else:
             return False
         return True
 
-    def _identify(self, meta: Record) -> None:
-        chat, source = self.conversation, meta.get("source")
-        spawned = source.get("subagent") if isinstance(source, dict) else None
-        spawner = (
-            spawned.get("thread_spawn", {}).get("parent_thread_id")
-            if isinstance(spawned, dict)
-            else None
-        )
-        chat.id, chat.folder = str(meta["id"]), str(meta.get("cwd", ""))
-        chat.is_subagent = bool(
-            spawned or meta.get("parent_thread_id") or meta.get("thread_source") == "subagent"
-        )
-        chat.forked_from = (
-            meta.get("forked_from_id") or meta.get("parent_thread_id") or spawner or ""
-        )
+    def _take_header(self, meta: Record) -> bool:
+        """A fork opens with its own header, and then with copies of its ancestors'."""
+        chat, thread, parent = self.conversation, str(meta["id"]), _parent_of(meta)
+        if not chat.id:
+            chat.id, chat.folder, chat.forked_from = thread, str(meta.get("cwd", "")), parent
+            chat.is_subagent = bool(
+                _spawned(meta)
+                or meta.get("parent_thread_id")
+                or meta.get("thread_source") == "subagent"
+            )
+        elif thread != chat.id and (chat.steps or thread not in self._ancestors):
+            return False
+        self._ancestors.add(parent)
+        return True
 
     def _take_usage(self, record: Record, payload: Record) -> None:
         if payload["response_id"] not in self._responses:
             self._last_response = payload["response_id"]
             self._responses.add(self._last_response)
-            self._add_step(record, payload["usage"], payload.get("model"))
+            self._add_step(record, payload["usage"], payload)
 
     def _take_event(self, record: Record, event: Record) -> None:
         kind, chat = event["type"], self.conversation
@@ -96,8 +96,10 @@ class CodexReader(Reader):
             ):
                 self._running_total = info["total_token_usage"]["total_tokens"]
                 if info["last_token_usage"]["input_tokens"]:
-                    self._add_step(record, info["last_token_usage"], None)
+                    self._add_step(record, info["last_token_usage"], {})
                     chat.maybe_copied += 1
+        elif kind == "thread_settings_applied":
+            self._tier = tier_of(event["thread_settings"].get("service_tier", self._tier))
         elif kind in ("task_started", "user_message"):
             chat.turn += 1
         elif kind == "item_completed" and (item := event["item"])["id"] not in self.awaiting:
@@ -111,7 +113,7 @@ class CodexReader(Reader):
                 )
                 note_result(actions, text_of((item.get("result") or {}).get("content")))
 
-    def _add_step(self, record: Record, usage: Record, model: str | None) -> None:
+    def _add_step(self, record: Record, usage: Record, call: Record) -> None:
         cached, written = (
             int(usage.get("cached_input_tokens") or 0),
             int(usage.get("cache_write_input_tokens") or 0),
@@ -119,10 +121,24 @@ class CodexReader(Reader):
         uncached = int(usage["input_tokens"]) - cached - written  # its input count includes both
         step = Step(
             seconds(record.get("timestamp")),
-            intern(model or self._model),
+            intern(call.get("model") or self._model),
             uncached,
             cached,
             written,
             int(usage["output_tokens"]),
+            tier=tier_of(call.get("service_tier"), self._tier),
         )
         self.conversation.steps.append(step)
+
+
+def _spawned(meta: Record) -> object:
+    """What a header says of the subagent that wrote the log, if one did."""
+    source = meta.get("source")
+    return source.get("subagent") if isinstance(source, dict) else None
+
+
+def _parent_of(meta: Record) -> str:
+    spawned = _spawned(meta)
+    spawn = spawned.get("thread_spawn", {}) if isinstance(spawned, dict) else {}
+    parent = meta.get("forked_from_id") or meta.get("parent_thread_id")
+    return str(parent or spawn.get("parent_thread_id") or "")

@@ -32,7 +32,7 @@ def command_actions(command: str | list[str]) -> list[Action]:
     actions = [action for some in found for action in some]
     only_reads = all(found) and all(action.kind == "read" for action in actions)
     for action in actions:
-        action.share = only_reads / len(actions)
+        action.share = 1 / len(actions) if only_reads else 0
     return actions
 
 
@@ -90,7 +90,8 @@ def _lookup(arguments: list[str]) -> Action:
         option, equals, value = word.partition("=")
         if option in _VALUE_OPTIONS:
             value = value if equals else next(rest, "")
-            terms += [value] * option.startswith("--term")
+            if option.startswith("--term"):
+                terms.append(value)
         elif word not in ("--", "--json", "--explain"):
             query.append(word)
     return Action("lookup", " ".join(query), " ".join(terms))

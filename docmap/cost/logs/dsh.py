@@ -11,15 +11,14 @@ from docmap.cost.logs.tool_calls import estimate_tokens, note_result, text_of, t
 _FAMILIES = {
     "agent", "approval", "assistant", "compaction", "permission", "request", "sandbox", "session",
     "step", "subagent", "system", "tool", "turn", "user", "working-directory",
-    "text-chunks", "reasoning-chunks", "tool-call-chunks",
 }  # fmt: skip
+_PLAIN_TYPES = {"session", "text-chunks", "reasoning-chunks", "tool-call-chunks"}
 _YEAR_3000 = 32_503_680_000
 _FLOOR_SOURCES = {"agent-instructions": "instructions", "skill-catalog": "skills"}
 
 
 class DshReader(Reader):
     agent = "dsh"
-    logs = ("sessions",)
 
     def __init__(self, file: str) -> None:
         super().__init__(file)
@@ -80,6 +79,8 @@ class DshReader(Reader):
         elif kind == "request/context":
             chat.context_window, self._model = data.get("contextWindow"), data.get("model", "")
         elif kind == "session":
+            if self._header:
+                return False
             self._header = record
             self._start()
         elif kind == "session/end-seed":
@@ -88,7 +89,8 @@ class DshReader(Reader):
                 self._start()
         elif not chat.steps:
             self._note_floor(kind, data)
-        return kind.partition("/")[0] in _FAMILIES
+        family, slash, _ = kind.partition("/")
+        return family in _FAMILIES if slash else kind in _PLAIN_TYPES
 
     def _start(self) -> None:
         header, before = self._header, self.conversation

@@ -3,7 +3,7 @@
 import io
 import json
 from collections.abc import Generator, Iterator
-from contextlib import closing
+from contextlib import closing, suppress
 from itertools import chain, islice
 from typing import IO, Any, NamedTuple
 
@@ -32,43 +32,63 @@ class LogFile(NamedTuple):
     unknown: int  # records of a type or shape that we don't know
 
 
+class _Opening(NamedTuple):
+    reader: type[Reader]
+    folder: str  # where the agent worked; it may be empty
+
+
 def read_log(path: str) -> LogFile:
+    """The file may be several logs joined end to end, even of different agents."""
     torn = unknown = 0
     with closing(_lines(path)) as lines:
-        reader_class, _, opening = _recognise(lines)
-        reader = reader_class(path)
-        take, loads = reader.take, orjson.loads
-        for line in chain(opening, lines):
+        opening, first_lines = _recognise(lines)
+        readers = [reader := opening.reader(path)]
+        for line in chain(first_lines, lines):
             try:
-                record = loads(line)
+                record = orjson.loads(line)
             except ValueError:
                 if (record := _parse_leniently(line)) is None:
                     torn += not line.isspace()
                     continue
-            try:
-                unknown += not take(record)
-            except _MALFORMED:
+            if _takes(reader, record):
+                continue
+            another = _opening_in(record)
+            if another and _takes(next_reader := another.reader(path), record):
+                readers.append(reader := next_reader)
+            else:
                 unknown += 1
-    return LogFile(reader.finish(), torn, unknown)
+    return LogFile([chat for reader in readers for chat in reader.finish()], torn, unknown)
 
 
 def working_folder(path: str) -> str:
     with closing(_lines(path)) as lines:
-        return _recognise(lines)[1]
+        opening, _ = _recognise(lines)
+    return opening.folder
 
 
-def _recognise(lines: Iterator[bytes]) -> tuple[type[Reader], str, list[bytes]]:
-    opening = []
+def _takes(reader: Reader, record: Any) -> bool:
+    try:
+        return reader.take(record)
+    except _MALFORMED:
+        return False
+
+
+def _recognise(lines: Iterator[bytes]) -> tuple[_Opening, list[bytes]]:
+    """The log's format, and the lines that were used up to find it."""
+    first_lines = []
     for line in islice(lines, _OPENING_LINES):
-        opening.append(line)
-        record = _parse_leniently(line)
-        for reader in READERS:
-            try:
-                if (folder := reader.folder_of(record)) is not None:
-                    return reader, str(folder), opening
-            except _MALFORMED:
-                continue
+        first_lines.append(line)
+        if opening := _opening_in(_parse_leniently(line)):
+            return opening, first_lines
     raise UnreadableError("not a log of DSH, Claude Code or Codex")
+
+
+def _opening_in(record: Any) -> _Opening | None:
+    for reader in READERS:
+        with suppress(*_MALFORMED):
+            if (folder := reader.folder_of(record)) is not None:
+                return _Opening(reader, str(folder))
+    return None
 
 
 def _parse_leniently(line: bytes) -> Any:

@@ -52,7 +52,7 @@ def load_logs(named: Sequence[str], root: str) -> Logs:
 def _usual_logs(root: str) -> Iterator[str]:
     for reader in READERS:
         [host] = hosts_named([reader.agent])
-        for folder in reader.logs:
+        for folder in host.log_folders:
             for file in _logs_under(os.path.join(agent_home(host), folder)):
                 with contextlib.suppress(UnreadableError):
                     if (
@@ -77,9 +77,13 @@ def _logs_under(top: str) -> Iterator[str]:
 def _without_copies(conversations: list[Conversation]) -> list[Conversation]:
     # The same log in two places or two encodings: the longer is the later.
     by_length = sorted(conversations, key=lambda chat: len(chat.steps))
-    distinct = {(chat.agent, chat.id, chat.file * bool(chat.call_ids)): chat for chat in by_length}
+    # Logs whose calls have ids are all kept, since their copies are found call by call.
+    distinct = {
+        (chat.agent, chat.id, number if chat.call_ids else None): chat
+        for number, chat in enumerate(by_length)
+    }
     inherited = {
-        key: _copied_from_parent(chat, distinct.get((chat.agent, chat.forked_from, "")))
+        key: _copied_from_parent(chat, distinct.get((chat.agent, chat.forked_from, None)))
         for key, chat in distinct.items()
     }
     seen: dict[str, tuple[Conversation, int]] = {}
@@ -109,8 +113,9 @@ def _copied_from_parent(chat: Conversation, parent: Conversation | None) -> int:
         # Where its own calls are logged in the newer form, those in the older are the parent's.
         chat.uncertain = chat.maybe_copied == len(chat.steps)
         return 0 if chat.uncertain else chat.maybe_copied
-    theirs = {step[2:] for step in parent.steps + parent.summary_calls}
-    return len(list(takewhile(lambda step: step[2:] in theirs, chat.steps[: chat.maybe_copied])))
+    theirs = {step.token_counts for step in parent.steps + parent.summary_calls}
+    opening = chat.steps[: chat.maybe_copied]
+    return len(list(takewhile(lambda step: step.token_counts in theirs, opening)))
 
 
 def _precedence(chat: Conversation) -> tuple[bool, float, int]:

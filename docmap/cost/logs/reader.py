@@ -10,8 +10,7 @@ Record = dict[str, Any]
 
 
 class Reader(ABC):
-    agent: ClassVar[str]
-    logs: ClassVar[tuple[str, ...]]  # folders under the agent's home
+    agent: ClassVar[str]  # its key in the agents' table
 
     def __init__(self, file: str) -> None:
         self.conversation = Conversation(self.agent, file)
@@ -24,7 +23,10 @@ class Reader(ABC):
 
     @abstractmethod
     def take(self, record: Record) -> bool:
-        """Returns whether the record's type is known. A malformed one may raise."""
+        """Returns False for a record of an unknown type, or one that opens another log.
+
+        A malformed one may raise.
+        """
 
     def finish(self) -> list[Conversation]:
         return [self.conversation]
@@ -32,3 +34,9 @@ class Reader(ABC):
 
 def seconds(timestamp: str | None) -> float:
     return datetime.fromisoformat(timestamp).timestamp() if timestamp else 0
+
+
+def tier_of(*settings: object) -> str:
+    """The first of a call's speed and service tier that is not the standard one."""
+    standard = (None, "", "standard", "default", "auto")
+    return next((str(setting) for setting in settings if setting not in standard), "")

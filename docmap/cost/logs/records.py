@@ -17,6 +17,12 @@ class Step(NamedTuple):
     cache_write: int
     output: int
     long_cache_write: int = 0  # the part of `cache_write` that is kept for an hour
+    tier: str = ""  # such as "fast" or "priority"; empty for the standard one
+    inner_calls: "tuple[Step, ...]" = ()  # billed apart though made within it, as an advisor's are
+
+    @property
+    def token_counts(self) -> tuple[int, int, int, int]:
+        return self.uncached, self.cache_read, self.cache_write, self.output
 
     @property
     def prompt(self) -> int:
@@ -48,7 +54,7 @@ class Conversation:
     steps: list[Step] = field(default_factory=list)
     actions: list[Action] = field(default_factory=list)
     compactions: list[int] = field(default_factory=list)  # the number of steps before each
-    prunings: set[int] = field(default_factory=set)  # likewise
+    prunings: set[int] = field(default_factory=set)  # the number of steps before each
     summary_calls: list[Step] = field(default_factory=list)  # of compactions, where they are logged
     failed_calls: list[Step] = field(default_factory=list)
     floor_parts: Counter[str] = field(default_factory=Counter)  # in estimated tokens
@@ -58,7 +64,11 @@ class Conversation:
     call_ids: list[str] = field(default_factory=list)  # one for each step
     forked_from: str = ""
     maybe_copied: int = 0  # how many of a fork's first steps are in a form that forks copy
-    uncertain: bool = False
+    uncertain: bool = False  # it is a fork whose parent's log is missing
+
+    @property
+    def inner_calls(self) -> list[Step]:
+        return [call for step in self.steps for call in step.inner_calls]
 
     def act(self, actions: list[Action]) -> list[Action]:
         for action in actions:
