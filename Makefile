@@ -2,8 +2,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
 DOCS ?= samples
+CORPORA ?= .venv/corpora
 
-.PHONY: demo test lint gate fuzz bench hosts lock
+.PHONY: demo test lint gate fuzz fit bench hosts lock
 
 demo: .venv/ready
 	$(BIN)/docmap -C samples build
@@ -24,6 +25,10 @@ gate: .venv/ready
 
 fuzz: .venv/ready
 	$(BIN)/pytest -n auto tests/test_properties.py --hypothesis-profile fuzz
+
+# Clones into CORPORA the sets' docs that are not there yet. OPTIONS=--left-out only scores.
+fit: .venv/ready
+	PYTHONPATH=benchmarks OPENBLAS_NUM_THREADS=1 $(BIN)/python -m fitting --corpora $(CORPORA) $(OPTIONS)
 
 # make bench DOCS=path/to/docs OPTIONS="--copies 10"
 bench: .venv/ready

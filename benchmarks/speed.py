@@ -22,7 +22,9 @@ from timing import Job, McpClient, peak_megabytes, race, run
 
 import docmap
 from docmap import DocMap
-from docmap.lookup.search import search
+from docmap.index.store import Request, Store
+from docmap.lookup.answering import answer
+from docmap.lookup.search import Lookup
 from docmap.tables import table
 
 PEERS = ("qmd", "context-mode", "whoosh")
@@ -173,11 +175,11 @@ class Bench:
         yield self.compare(
             f"API lookup, {label}", count, {"docmap": lambda n: self.docs.lookup(queries[n])}
         )
-        snapshot = DocMap(self.root).store.use(lambda fresh: fresh)
+        snapshot = Store(os.path.realpath(self.root)).fresh(Request())
         yield self.compare(
             f"ranking alone, {label}",
             count,
-            {"docmap": lambda n: search(queries[n], "", [], snapshot)},
+            {"docmap": lambda n: answer(Lookup(queries[n]), snapshot)},
         )
 
     def over_mcp(self, label: str, ours: Job, theirs: Job | None = None) -> Row:

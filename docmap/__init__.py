@@ -1,4 +1,4 @@
-"""Map a repo's Markdown so that a coding agent finds the right section in 400 tokens."""
+"""Map a repo's docs so that a coding agent finds the right section in 400 tokens."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING
@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from docmap.layers.cards import Card, CardPage
     from docmap.layers.reading import Reading
     from docmap.lookup.reply import Hit, Reply
-    from docmap.scan.records import Section
+    from docmap.scan.document import Section
 
 __all__ = [
     "Card",
@@ -34,7 +34,7 @@ _MODULES = {
     "Hit": "lookup.reply",
     "Reading": "layers.reading",
     "Reply": "lookup.reply",
-    "Section": "scan.records",
+    "Section": "scan.document",
 }
 
 

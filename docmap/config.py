@@ -1,19 +1,24 @@
 """`docmap.yaml`, and where the root is."""
 
 import os
+import re
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from docmap.errors import DocmapError
-from docmap.textfile import read_text, resolve_inside
+from docmap.filenames import folders_up_from, resolve_inside
+from docmap.textfile import read_text
 
 if TYPE_CHECKING:
-    from docmap.yamltree import Node
+    from docmap.tree import Node
 
 CONFIG_FILE = "docmap.yaml"
+# A misnamed config marks the root too, so that it is seen and refused.
+_ROOT_MARKS = (CONFIG_FILE, ".git", "docmap.yml", ".docmap.yaml", ".docmap.yml")
 MIN_TOKENS = 100  # below this, a reply has no room beside its own directions
 _MIN_SHELL_CHARACTERS = 600
+_NEAR_MISS = r"(?i)[._]?docmap(rc|[.-]config)?\.(ya?ml(\.txt|\.ya?ml)?|toml)|\.docmaprc"
 _PRICE_KEYS = ("input", "cache_read", "cache_write", "cache_write_1h", "output")
 
 
@@ -31,38 +36,49 @@ class Config(NamedTuple):
     shell: str | None = "AGENTS.md"
     budgets: Budgets = Budgets()
     agents: Sequence[str] = ()  # whose floor is checked; all, if none is named
-    synonyms: Sequence[Sequence[str]] = ()
+    synonyms: Sequence[Sequence[str]] = ()  # groups of words that mean the same
     prices: Mapping[str, Mapping[str, float]] = {}  # by model, per million tokens
     currency: str = "USD"
+    prefer: Sequence[str] = ()  # patterns of docs that rank higher
+    demote: Sequence[str] = ()  # patterns of docs that rank lower
 
     @classmethod
     def from_json(cls, fields: list[Any]) -> "Config":
-        config = cls(*fields)
+        config = cls._make(fields)
         return config._replace(budgets=Budgets(*config.budgets))
 
 
 def find_root(start: str) -> str:
     """The nearest folder upward with a config file or a repository, else `start`."""
-    folder = start
-    while not any(os.path.lexists(os.path.join(folder, mark)) for mark in (CONFIG_FILE, ".git")):
-        folder, name = os.path.split(folder)
-        if not name:
-            return start
-    return folder
+    for folder in folders_up_from(start):
+        if any(os.path.lexists(os.path.join(folder, mark)) for mark in _ROOT_MARKS):
+            return folder
+    return start
+
+
+def refuse_misnamed_config(root: str) -> None:
+    """Passing over such a file would pass over its `exclude`."""
+    names = os.listdir(root)
+    for name in sorted(names):
+        if name != CONFIG_FILE and re.fullmatch(_NEAR_MISS, name):
+            fix = "Merge it into" if CONFIG_FILE in names else "Rename it to"
+            raise DocmapError(f"{name} is not read. {fix} {CONFIG_FILE}.")
 
 
 def load_config(root: str) -> Config:
+    refuse_misnamed_config(root)
     if not os.path.lexists(path := os.path.join(root, CONFIG_FILE)):
-        if os.path.exists(os.path.join(root, "docmap.yml")):  # ignoring it would ignore `exclude`
-            raise DocmapError(f"docmap.yml is not read. Rename it to {CONFIG_FILE}.")
         return Config()
     if resolve_inside(root, CONFIG_FILE) is None:
         raise DocmapError(f"{CONFIG_FILE} links outside the root. Replace it with a copy.")
-    from docmap.yamltree import Node, parse_yaml
+    from docmap.tree import Node
+    from docmap.yamltree import parse_yaml
 
     readers: dict[str, Callable[[Node], object]] = {
         "include": partial(_globs, root),
         "exclude": partial(_globs, root),
+        "prefer": partial(_globs, root),
+        "demote": partial(_globs, root),
         "shell": _shell,
         "budgets": _budgets,
         "agents": Node.texts,
@@ -90,10 +106,8 @@ def _globs(root: str, node: "Node") -> list[str]:
             raise item.error(f"{item.value} has curly quotes. Use straight ones.")
     typed = [_path_as_typed(pattern) for pattern in node.texts() if pattern]
     inside = _path_as_typed(root) + "/"
-    return [
-        "*" if p in ("", ".") else p[len(inside) - 1 :] if p.startswith(inside) else p
-        for p in typed
-    ]
+    anchored = [f"/{p.removeprefix(inside)}" if p.startswith(inside) else p for p in typed]
+    return ["*" if pattern in ("", ".") else pattern for pattern in anchored]
 
 
 def _shell(node: "Node") -> str | None:

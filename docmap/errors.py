@@ -11,6 +11,10 @@ class UnreadableError(DocmapError):
     """A file that is not text, or is past a limit. The message leaves out the file's name."""
 
 
+class NotADocError(Exception):
+    """A file that has a doc's suffix but other content, as most JSON and YAML files do."""
+
+
 def did_you_mean(wanted: str, known: Iterable[str]) -> str:
     """Advice for a wrong choice among a few: the nearest one, or else all of them."""
     from difflib import get_close_matches

@@ -2,12 +2,12 @@
 
 import re
 
-_LONGEST_ANCHOR = 120  # bytes
+LONGEST_ANCHOR = 120  # bytes
 
 
 def section_ref(path: str, anchor: str, line: int) -> str:
-    # A paragraph with `---` right under it is a heading, and has an anchor to match.
-    return f"{path}#{anchor}" if 0 < len(anchor.encode()) <= _LONGEST_ANCHOR else f"{path}:{line}"
+    """A section whose anchor is missing, or too long to be worth printing, goes by its line."""
+    return f"{path}#{anchor}" if 0 < len(anchor.encode()) <= LONGEST_ANCHOR else f"{path}:{line}"
 
 
 def command(*words: str) -> str:
@@ -19,4 +19,6 @@ def _quoted(word: str) -> str:
     # Unlike `shlex.quote`, this leaves Chinese and `#` bare: they are safe, and quotes cost tokens.
     if re.fullmatch(r"[\w./-][\w./#:@%+,=-]*", word):
         return word
+    if re.fullmatch(r"""[^"$`\\!%]*""", word):  # the only quotes that cmd.exe knows
+        return f'"{word}"'
     return "'" + word.replace("'", "'\"'\"'") + "'"

@@ -16,8 +16,10 @@ from watchdog.observers.api import BaseObserver
 from docmap.api import DocMap
 from docmap.config import CONFIG_FILE
 from docmap.errors import DocmapError
-from docmap.index.homes import INDEX_FOLDER
-from docmap.scan.kinds import folders_to, is_asset
+from docmap.filenames import folders_to
+from docmap.index.locations import INDEX_FOLDER
+from docmap.index.manifest import Manifest
+from docmap.scan.formats import format_of
 
 _TICK = 0.1  # seconds; a burst of events is over once a tick passes without one
 _LONGEST_WAIT = 0.5  # for a burst to end
@@ -54,7 +56,7 @@ class _Watcher(events.FileSystemEventHandler):
         self._hint = threading.Event()
         self._observer: BaseObserver | None = None
         self._plan: Plan = {}
-        self._built: object = None  # the manifest as of the last build
+        self._built: Manifest | None = None  # the manifest as of the last build
         self._problems: set[str] = set()
 
     def on_any_event(self, event: events.FileSystemEvent) -> None:
@@ -62,10 +64,12 @@ class _Watcher(events.FileSystemEventHandler):
             names = path.removeprefix(self._docs.root).split(os.sep)
             relevant = (
                 event.is_directory
-                or is_asset("/".join(names))
+                or format_of("/".join(names))
                 or names[-1] in (CONFIG_FILE, ".gitignore")
             )
-            if path and relevant and INDEX_FOLDER not in names and ".git" not in names:
+            is_staging = names[-2:] == [".git", "index"]  # a doc enters the shell once it is added
+            is_ours = INDEX_FOLDER in names or ".git" in names
+            if is_staging or (path and relevant and not is_ours):
                 self._hint.set()
 
     def wait_for_hint(self, stop: threading.Event) -> None:
@@ -79,16 +83,20 @@ class _Watcher(events.FileSystemEventHandler):
 
     def refresh(self) -> None:
         try:
-            manifest = self._docs.store.use(lambda snapshot: snapshot.manifest)
+            manifest = self._docs.manifest
             if manifest is self._built:
                 return
-            self._observe(_plan(self._docs.root, set(manifest.sources)))
+            plan = _plan(self._docs.root, set(manifest.sources))
+            if os.path.isdir(os.path.join(self._docs.root, ".git")):
+                plan[".git/"] = False
+            self._observe(plan)
             report = self._docs.build()
-            self._built = self._docs.store.use(lambda snapshot: snapshot.manifest)
+            self._built = self._docs.manifest
             if self._built.files != manifest.files:  # it changed while we built, so go round again
                 self._built = None
                 self._hint.set()
             problems = {f"skipped {path}: {why}" for path, why in report.skipped.items()}
+            problems.update(report.warnings)
             if report.shell_changed:
                 self._tell(f"updated the shell in {report.shell_path}")
         except (DocmapError, OSError) as error:

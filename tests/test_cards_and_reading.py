@@ -54,7 +54,7 @@ def test_a_section_is_read_exactly_with_its_subsections(repo):
 def test_subsections_that_do_not_fit_are_listed(repo):
     text = repo.write({"guide.md": GUIDE}).docs.read("guide.md#setup", budget=150).text
     assert text.startswith("## Setup\n\nStep one.  \n\n[cut; go on with: docmap read guide.md:9-")
-    assert "\n#linux " in text
+    assert "\nguide.md#linux " in text
     assert "apt" not in text
 
 

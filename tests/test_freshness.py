@@ -60,7 +60,7 @@ def test_a_damaged_index_is_rebuilt(repo, pattern, damage):
         file.write_bytes(data)
     docs = DocMap(repo.root)
     assert docs.lookup("walrus") == right
-    assert docs.store.home == str(repo.root / ".docmap")
+    assert docs.index_location == str(repo.root / ".docmap")
 
 
 def test_another_repos_index_is_not_trusted(repo, tmp_path):

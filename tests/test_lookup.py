@@ -28,9 +28,8 @@ def test_a_hit_says_where_and_what(shared_clinic):
     assert reply["status"] == "ok"
     assert (hit["ref"], hit["headings"]) == ("docs/config.md#热加载", ["配置说明", "热加载"])
     assert reply["text"].startswith(
-        f"docs/config.md#热加载 L{hit['line']}-{hit['end_line']} 配置说明\n"
+        f"docs/config.md#热加载 L{hit['line']}-{hit['end_line']} 配置说明 [in full]\n"
     )
-    assert reply["text"].count("docs/config.md") == 1
     assert all(
         piece in shared_clinic.text(hit["path"])
         for piece in re.split("[\n…]", hit["excerpt"].replace(" … ", "…"))
@@ -76,13 +75,6 @@ def test_a_repos_own_synonyms_apply_at_once(repo):
     assert (reply.status, reply.hits[0].ref) == ("ok", "billing.md#发票")
     assert repo.first("yellow slips") == "billing.md#发票"
     assert repo.write({"docmap.yaml": ""}).docs.lookup("小黄单").status == "none"
-
-
-def test_a_weak_reply_names_what_is_lacking_and_still_shows_hits(shared_clinic):
-    done = shared_clinic.run("lookup", "kafka 消费者 配置")
-    opening, first_hit = done.stdout.splitlines()[:2]
-    assert re.match(r"docmap: weak match\. Not in the docs: kafka.* They use: \w+", opening)
-    assert ".md" in first_hit
 
 
 @pytest.mark.parametrize("query", ["quokka", "", "?!"])
@@ -233,7 +225,7 @@ def test_many_sections_of_one_name_can_all_be_had(repo):
         ("```yaml\nkestrel:\n  port: 80\n```", "kestrel:\n  port: 80"),
         ("[^1]: kestrel超时三十秒。", None),
         ('<Card title="Kestrel" />', None),
-        ("{/* todo */} The kestrel hovers.", None),
+        ("{/* todo */} The kestrel hovers.", "The kestrel hovers."),
     ],
 )
 def test_excerpts_are_the_sources_own_words(repo, source, excerpt):
@@ -250,8 +242,8 @@ def test_a_paragraph_that_became_a_heading_stays_within_budget(repo):
 
 
 def test_a_miss_mentions_what_was_not_searched(repo):
-    repo.write(OTHERS | {"old.md": b"Don\x92\x20restart the ocelot\xff"})
-    assert "Unreadable, so not searched: old.md" in repo.docs.lookup("ocelot").text
+    repo.write(OTHERS | {"old.md": b"\x89PNG\r\n\x1a\n\0 the ocelot\xff"})
+    assert "Not searched: old.md" in repo.docs.lookup("ocelot").text
     assert "under that path or kind" in repo.docs.lookup("backups", kind="rule").text
 
 

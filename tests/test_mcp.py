@@ -11,7 +11,7 @@ import sys
 import anyio
 import pytest
 from conftest import DOCMAP, PROJECT
-from mcp import Client, StdioServerParameters
+from mcp import Client, MCPError, StdioServerParameters
 
 from docmap.tokens import count_tokens
 
@@ -92,7 +92,12 @@ def test_bad_input_names_the_fix(shared_clinic):
             client, "lookup", error=True, query="a", budget="lots"
         )
         assert "docs/print.md" in await call(client, "read", error=True, ref="print.md")
-        assert "Use one of: lookup, read, card" in await call(client, "build", error=True)
+        with pytest.raises(MCPError, match="Use one of: lookup, read, card") as raised:
+            await client.call_tool("build", {})
+        assert raised.value.code == -32602
+        assert "纸张" in await call(
+            client, "lookup", query="纸张", wait_for_previous=True, budget=400.0
+        )
         assert "纸张" in await call(
             client, "lookup", query="歪", terms=["打印", "纸张"], budget="200", path=None
         )

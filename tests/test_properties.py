@@ -13,10 +13,12 @@ from hypothesis import strategies as st
 from docmap import DocMap, DocmapError
 from docmap.cost.logs.tool_calls import tool_actions
 from docmap.hosts import jsonc
-from docmap.index.documents import prepare
+from docmap.index.prepare import prepare
+from docmap.index.records import Job
+from docmap.layers import openings
 from docmap.layers.splice import with_block, without_block
-from docmap.scan.asset import scan_file
-from docmap.scan.markers import END, START
+from docmap.scan.formats import read_document
+from docmap.scan.markdown.layout import END, START
 from docmap.textfile import Decoded
 from docmap.tokens import count_tokens
 from docmap.yamltree import parse_yaml
@@ -57,22 +59,24 @@ def scratch():
 
 
 @given(markdown, names)
-def test_sections_and_passages_tile_their_file(text, name):
-    text = text.replace("\r", "")
-    file = scan_file(name, text)
-    lines = [
-        line for section in file.sections for line in range(section.line, section.end_line + 1)
-    ]
-    passages = [passage for passages in file.passages for passage in passages]
-    assert lines == list(range(1, sum(len(passage.shape) for passage in passages) + 1))
-    assert "\n".join(passage.text for passage in passages) == text.removesuffix("\n")
+def test_sections_tile_their_file_and_hold_their_statements(text, name):
+    text = text.replace("\r", "").replace("\0", "")
+    document = read_document(name, text)
+    sections = document.outline.sections
+    lines = [line for section in sections for line in range(section.line, section.end_line + 1)]
+    assert lines == list(range(1, len(document.text.rows) + 1))
+    assert "\n".join(document.text.rows) == text.removesuffix("\n")
+    for section in sections:
+        for statement in (s for block in document.blocks[section.row] for s in block.statements):
+            assert section.line <= statement.line <= statement.end_line <= len(lines)
+            assert "\n" not in statement.text
 
 
 @given(markdown.map(str.encode) | st.binary(), names)
 def test_any_file_is_indexed_or_named(data, name):
     with scratch() as repo:
-        file = prepare(str(repo.write({name: data}).root), name)
-        assert bool(file.documents) != bool(file.problem)
+        file = prepare(str(repo.write({name: data}).root), Job(name, 0))
+        assert bool(file.stored) != bool(file.problem)
 
 
 @slow
@@ -127,7 +131,10 @@ def test_any_reference_is_read_or_refused(shared_clinic, path, rest):
 
 @given(markdown, st.sampled_from(["\n", "\r\n"]))
 def test_the_shell_goes_in_once_and_comes_out_clean(text, newline):
-    text, block = text.replace("\r", "").replace("\n", newline), f"{START}\nMap.\n\n- a\n{END}"
+    text, block = (
+        text.replace("\r", "").replace("\n", newline),
+        f"{START}\n{openings.ENGLISH}\n- `a/` b\n{END}",
+    )
     added = with_block(Decoded(text), block)
     assert with_block(Decoded(added), block) == added
     assert without_block(Decoded(added)) == text

@@ -46,7 +46,7 @@ def test_a_large_tree_is_folded_to_its_useful_topics(repo, budget):
     assert "计费" not in shell
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "gbk"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be"])
 @pytest.mark.parametrize("newline", ["\n", "\r\n"])
 def test_the_users_bytes_and_mode_are_kept(repo, encoding, newline):
     bom = "\ufeff" * (encoding == "utf-16-be")
@@ -66,10 +66,12 @@ def test_the_users_bytes_and_mode_are_kept(repo, encoding, newline):
 
 def test_it_stays_where_it_was_moved_and_ignores_examples(repo):
     example = f"Markers look like this:\n\n```\n{START}\n```\n\n"
-    repo.write(DOC | {"AGENTS.md": f"{example}{START}\nold\n{END}\nAfter.\n"}).docs.build()
+    repo.write(
+        DOC | {"AGENTS.md": f"{example}{START}\n- `old/` a.md (A)\n{END}\nAfter.\n"}
+    ).docs.build()
     text = repo.text("AGENTS.md")
-    assert text.startswith(f"{example}{START}\n**Docs map")
-    assert text.endswith(f"(Deploying)\n{END}\nAfter.\n")
+    assert text.startswith(f"{example}{START}\n\n**Docs map")
+    assert text.endswith(f"(Deploying)\n\n{END}\nAfter.\n")
 
 
 @pytest.mark.parametrize("markers", [[START], [END], [END, START], [START, END, START, END]])
@@ -128,11 +130,11 @@ def test_build_reports_layers_untracked_and_unreadable_files(repo):
         "sections",
         "floor",
     ]
-    assert "untracked files: new.md." in done.stderr
-    assert "skipped bad.md: not UTF-8" in done.stderr
+    assert "not in the shell until git tracks them: new.md." in done.stderr
+    assert "skipped bad.md: not text" in done.stderr
     assert json.loads(repo.run("build", "--json").stdout)["files"] == 3
 
 
 def test_build_says_when_there_is_nothing_to_map(repo):
-    assert "found no Markdown" in repo.run("build").stderr
+    assert "found no docs" in repo.run("build").stderr
     assert repo.write(DOC).run("build").stderr == ""

@@ -52,7 +52,7 @@ class _LazyGroup(click.Group):
 )
 @click.version_option(__version__, prog_name="docmap")
 def cli(root: str | None) -> None:
-    """Map a repo's Markdown, so that a coding agent finds the right section in 400 tokens.
+    """Map a repo's docs, so that a coding agent finds the right section in 400 tokens.
 
     Start with `docmap build`, then `docmap lookup "a question"`.
 

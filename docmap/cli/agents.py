@@ -3,13 +3,16 @@
 import os
 import shutil
 import signal
+from functools import cache
 from typing import Any
 
 import click
 
-from docmap.cli.console import json_option, open_docs, say, say_json, warn
+from docmap.api import DocMap
+from docmap.cli.console import json_option, named_root, open_docs, say, say_json, show, warn
 from docmap.config import load_config
 from docmap.hosts.floor import Floor, advice, audit
+from docmap.hosts.roots import server_root
 from docmap.hosts.table import HOSTS
 from docmap.tables import table
 from docmap.tokens import count_tokens
@@ -46,9 +49,9 @@ def init(agents: tuple[str, ...], hook: bool, dry_run: bool, remove: bool, as_js
     if as_json:
         return say_json(wiring)
     rows = [[change.outcome, change.file, change.what] for change in wiring.changes]
-    heading = [f"agents: {', '.join(wiring.agents)}"] * bool(wiring.agents) + [
-        "dry run: nothing was written"
-    ] * dry_run
+    heading = [f"agents: {', '.join(wiring.agents)}"] if wiring.agents else []
+    if dry_run:
+        heading.append("dry run: nothing was written")
     by_hand = [
         f"{c.file} was left alone: {c.reason.rstrip('.')}."
         + ("" if remove else f" Add this by hand:\n\n{c.snippet}")
@@ -81,10 +84,12 @@ def mcp(http: bool, host: str, port: int) -> None:
     from docmap.server import http as over_http
     from docmap.server.tools import serve_stdio
 
-    docs = open_docs()
+    root = named_root()
+    open_project = cache(lambda: DocMap(root or server_root()))
     if not http:
         signal.signal(signal.SIGINT, signal.SIG_DFL)  # or a thread would go on waiting for stdin
-        return serve_stdio(docs)
+        return serve_stdio(open_project)
+    docs = open_project()
     app = over_http.make_app(docs, host, os.environ.get(over_http.TOKEN_VARIABLE))
     listener = over_http.listen(host, port)
     warn(
@@ -104,7 +109,7 @@ def floor(agents: tuple[str, ...], as_json: bool) -> None:
         _floor_report(one, root, config.shell)
         for one in audit(root, config, agents, with_home=True)
     ]
-    say_json({"agents": reports}) if as_json else say("\n\n".join(map(_floor_text, reports)))
+    show({"agents": reports}, "\n\n".join(map(_floor_text, reports)), as_json)
 
 
 def _sizes(text: str) -> dict[str, int]:

@@ -2,7 +2,7 @@
 
 import click
 
-from docmap.cli.console import budget_option, json_option, open_docs, plain, say, say_json
+from docmap.cli.console import budget_option, json_option, open_docs, plain, say, say_json, show
 from docmap.config import Budgets
 from docmap.scan.kinds import KINDS
 
@@ -46,12 +46,12 @@ def lookup(
       docmap lookup -- --budget     (to ask about one of lookup's own options)
     """
     docs, question = open_docs(), " ".join(query)
-    reply = docs.lookup(question, terms, budget, path, kind)
-    extra = {"explanation": docs.explain(question, terms, path, kind)} if explain else {}
-    if as_json:
-        say_json(plain(reply) | extra)
+    if explain:
+        reply, explanation = docs.explained_lookup(question, terms, budget, path, kind)
+        show(plain(reply) | {"explanation": explanation}, f"{reply.text}\n\n{explanation}", as_json)
     else:
-        say("\n\n".join([reply.text, *extra.values()]))
+        reply = docs.lookup(question, terms, budget, path, kind)
+        show(reply, reply.text, as_json)
     return 0 if reply.hits else 1
 
 
@@ -65,7 +65,7 @@ def read(ref: str, budget: int | None, as_json: bool) -> None:
     REF is PATH#ANCHOR, PATH:LINE, PATH:FIRST-LAST or PATH, from the root.
     """
     reading = open_docs().read(ref, budget)
-    say_json(reading) if as_json else say(reading.text)
+    show(reading, reading.text, as_json)
 
 
 @click.command(context_settings={"ignore_unknown_options": True})
@@ -77,4 +77,7 @@ def card(path: str | None, budget: int | None, page: int, as_json: bool) -> None
     """Show a file's summary and outline, or a folder's index."""
     docs = open_docs()
     shown = docs.card(path, budget, page)
-    say_json(plain(shown) | {"cards": docs.cards(path)}) if as_json else say(shown.text)
+    if as_json:
+        say_json(plain(shown) | {"cards": docs.cards(path)})
+    else:
+        say(shown.text)

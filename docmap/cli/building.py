@@ -7,9 +7,10 @@ import threading
 import click
 
 from docmap.api import DocMap
-from docmap.cli.console import json_option, open_docs, plain, say, say_json, warn
+from docmap.cli.console import json_option, named_root, open_docs, plain, show, warn
 from docmap.errors import DocmapError
 from docmap.hosts.floor import audit, verdict
+from docmap.hosts.roots import hook_root
 from docmap.layers.build import BuildReport
 
 _NAMED = 10
@@ -23,21 +24,25 @@ _PROGRESS_STEP = 25
 @json_option
 def build(hook: bool, as_json: bool) -> None:
     """Index the docs, and refresh the shell in AGENTS.md."""
-    docs = open_docs()
-    if hook:  # agents take exit status 2, or text on stdout, as an order to keep working
-        try:
-            docs.build()
-        except (DocmapError, OSError) as error:
-            warn(str(error))
+    if hook:
+        _build_for_an_agent()
         return
+    docs = open_docs()
     report = docs.build(_show_progress if sys.stderr.isatty() else None)
     floor = verdict(audit(docs.root, report.config))
     _warn_about(docs, report)
-    (
-        say_json(plain(report) | {"floor": floor})
-        if as_json
-        else say(f"{_sizes(report)}\nfloor     {floor}")
-    )
+    show(plain(report) | {"floor": floor}, f"{_sizes(report)}\nfloor     {floor}", as_json)
+
+
+def _build_for_an_agent() -> None:
+    """Agents take exit status 2, or text on stdout, as an order to keep working."""
+    try:
+        report = DocMap(named_root() or hook_root()).build()
+    except (DocmapError, OSError) as error:
+        warn(str(error))
+    else:
+        for warning in report.warnings:
+            warn(warning)
 
 
 @click.command()
@@ -60,18 +65,24 @@ def _show_progress(done: int, total: int) -> None:
 def _warn_about(docs: DocMap, report: BuildReport) -> None:
     for path, why in report.skipped.items():
         warn(f"skipped {path}: {why}")
-    if untracked := report.untracked:
-        more = f" and {len(untracked) - _NAMED} more" if len(untracked) > _NAMED else ""
-        warn(
-            f"the shell draws on untracked files: {', '.join(untracked[:_NAMED])}{more}. Commit or"
-            " ignore them."
-        )
+    if report.unmapped:
+        groups = [f"{one.files:,} {one.kind} in {one.folder}" for one in report.unmapped]
+        warn(f"not mapped, since docmap cannot read them: {_some(groups)}.")
+    if report.untracked and report.shell_path:
+        warn(f"searched, but not in the shell until git tracks them: {_some(report.untracked)}.")
+    for warning in report.warnings:
+        warn(warning)
     if not report.passages:
-        warn(f"found no Markdown under {docs.root}. Check the folder, .gitignore and docmap.yaml.")
-    if docs.store.home is None:
+        warn(f"found no docs under {docs.root}. Check the folder, .gitignore and docmap.yaml.")
+    if docs.index_location is None:
         warn(
             "could not save the index, so every run rebuilds it. Check free space and permissions."
         )
+
+
+def _some(names: list[str]) -> str:
+    more = f" and {len(names) - _NAMED:,} more" if len(names) > _NAMED else ""
+    return ", ".join(names[:_NAMED]) + more
 
 
 def _sizes(report: BuildReport) -> str:

@@ -5,13 +5,14 @@ import json
 import os
 import sys
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any, TextIO, TypeVar
 
 import click
 
 from docmap.api import DocMap
 from docmap.config import find_root
 from docmap.errors import DocmapError
+from docmap.escaping import without_controls, without_workflow_commands
 
 _Command = TypeVar("_Command", bound=Callable[..., Any])
 
@@ -24,11 +25,18 @@ def budget_option(default: int) -> Callable[[_Command], _Command]:
     )
 
 
-def open_docs() -> DocMap:
-    root = click.get_current_context().find_root().params["root"] or find_root(os.getcwd())
+def named_root() -> str | None:
+    """What -C names. An agent that should have filled in a variable there may not have."""
+    root: str | None = click.get_current_context().find_root().params["root"]
+    if not root or (root.startswith("${") and root.endswith("}")):
+        return None
     if not os.path.isdir(root):
         raise DocmapError(f"{root} is not a folder. Give -C the repo's root.")
-    return DocMap(root)
+    return root
+
+
+def open_docs() -> DocMap:
+    return DocMap(named_root() or find_root(os.getcwd()))
 
 
 def prepare_streams() -> None:
@@ -41,6 +49,10 @@ def prepare_streams() -> None:
 
 
 def say(text: str) -> None:
+    say_exactly(_harmless(text, sys.stdout))
+
+
+def say_exactly(text: str) -> None:
     try:
         print(text, flush=True)
     except BrokenPipeError:  # the reader has seen enough, as `head` does
@@ -51,8 +63,26 @@ def say_json(value: object) -> None:
     say(json.dumps(plain(value), ensure_ascii=False, indent=2))
 
 
+def show(result: object, text: str, as_json: bool) -> None:
+    if as_json:
+        say_json(result)
+    else:
+        say(text)
+
+
 def warn(message: str) -> None:
-    print("docmap:", " ".join(message.splitlines()), file=sys.stderr)
+    print(_harmless(f"docmap: {' '.join(message.splitlines())}", sys.stderr), file=sys.stderr)
+
+
+def in_github_actions() -> bool:
+    return os.environ.get("GITHUB_ACTIONS") == "true"
+
+
+def _harmless(text: str, stream: TextIO) -> str:
+    """A program gets a doc's text exactly. A terminal or a CI runner would act on some of it."""
+    if in_github_actions():
+        return without_workflow_commands(text)
+    return without_controls(text) if stream.isatty() else text
 
 
 def plain(value: Any) -> Any:

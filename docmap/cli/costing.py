@@ -13,7 +13,7 @@ from docmap.cli.console import json_option, open_docs, plain, say, say_json, war
 from docmap.config import Config, load_config
 from docmap.economics import Turn, safe_ratio
 from docmap.errors import DocmapError
-from docmap.textfile import write_atomically
+from docmap.safewrite import write_file
 
 if TYPE_CHECKING:
     from docmap.cost.analysis.prices import Prices
@@ -66,7 +66,7 @@ def report(logs: tuple[str, ...], split: datetime | None, html: str | None, as_j
         page = as_page(
             made, loaded.conversations, find_triggers(loaded.conversations, prices, Settings())
         )
-        write_atomically(html, page.encode(errors="replace"))
+        write_file(html, page.encode(errors="replace"))
     if as_json:
         say_json(made)
     else:
@@ -103,7 +103,7 @@ def misses(
     if write_set:
         if os.path.lexists(write_set):
             raise DocmapError(f"{write_set} exists, and may hold your labels. Name a new file.")
-        write_atomically(write_set, found.as_query_set().encode())
+        write_file(write_set, found.as_query_set().encode())
     if as_json:
         counts = {"lookups": len(found.lookups), "misses": len(found.missed), "rate": found.rate}
         say_json(counts | {"queries": found.lookups, "proposed_aliases": found.proposed_aliases})

@@ -8,7 +8,7 @@ from docmap.cli.console import open_docs, say, warn
 from docmap.config import MIN_TOKENS
 from docmap.export.llms import llms_txt
 from docmap.export.prefix import DEFAULT_RATIO, make_prefix
-from docmap.textfile import write_atomically
+from docmap.safewrite import write_file
 from docmap.tokens import count_tokens
 
 _paths_argument = click.argument("paths", nargs=-1, metavar="[PATH]...")
@@ -24,9 +24,7 @@ def export() -> None:
 
 @export.command("llms.txt")
 @_paths_argument
-@click.option(
-    "--base-url", default="", metavar="URL", help="Where the Markdown files are published."
-)
+@click.option("--base-url", default="", metavar="URL", help="Where the docs' files are published.")
 @_output_option
 def llms(paths: tuple[str, ...], base_url: str, output: str | None) -> None:
     """List the docs (or those under PATH) in the llms.txt format."""
@@ -78,4 +76,7 @@ def prefix(
 
 
 def _deliver(text: str, output: str | None) -> None:
-    write_atomically(output, f"{text}\n".encode()) if output else say(text)
+    if output:
+        write_file(output, f"{text}\n".encode())
+    else:
+        say(text)

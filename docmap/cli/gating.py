@@ -5,9 +5,9 @@ import sys
 
 import click
 
-from docmap.cli.console import json_option, open_docs, say, say_json, warn
+from docmap.cli.console import in_github_actions, json_option, open_docs, say_exactly, show, warn
 from docmap.gate.ci import Failure, annotations, append_step_summary
-from docmap.textfile import write_atomically
+from docmap.safewrite import write_file
 
 
 @click.command()
@@ -36,18 +36,17 @@ def gate(files: tuple[str, ...], update_baseline: bool, junit: str | None, as_js
 
     results = run_gate(open_docs(), files, update_baseline)
     for result in results if update_baseline else ():
-        misses = sum(bool(one.result.expect and not one.result.rank) for one in result.outcomes)
-        if any(outcome.gone for outcome in result.outcomes):
+        misses = sum(bool(one.result.expect and not one.result.rank) for one in result.runs)
+        if any(run.gone for run in result.runs):
             warn(f"did not write {baseline_path(result.file)}: mend its `expect` first")
         else:
             warn(f"wrote {baseline_path(result.file)}, accepting {misses} misses")
     if junit:
-        write_atomically(junit, as_junit(results))
+        write_file(junit, as_junit(results))
     text = as_text(results)
-    say_json(as_object(results)) if as_json else say(text)
-    return _conclude(
-        "gate", text, [failure for result in results for failure in result.failures], as_json
-    )
+    show(as_object(results), text, as_json)
+    failures = [failure for result in results for failure in result.failures]
+    return _conclude("gate", text, failures, [], as_json)
 
 
 @click.command()
@@ -60,17 +59,27 @@ def check(as_json: bool) -> int:
     from docmap.gate.check import check_docs
 
     docs = open_docs()
-    failures = check_docs(docs)
-    summary = f"check failed: {len(failures)} to fix" if failures else "check passed"
-    text = "\n".join([*map(str, failures), summary])
-    say_json({"passed": not failures, "failures": failures}) if as_json else say(text)
-    located = [failure._replace(file=os.path.join(docs.root, failure.file)) for failure in failures]
-    return _conclude("check", text, located, as_json)
+    findings = check_docs(docs)
+    count = len(findings.failures)
+    summary = f"check failed: {count} to fix" if count else "check passed"
+    notes = [str(note._replace(message=f"note: {note.message}")) for note in findings.notes]
+    text = "\n".join([*notes, *map(str, findings.failures), summary])
+    show({"passed": not count, **findings._asdict()}, text, as_json)
+
+    def located(found: list[Failure]) -> list[Failure]:
+        return [one._replace(file=os.path.join(docs.root, one.file)) for one in found]
+
+    return _conclude("check", text, located(findings.failures), located(findings.notes), as_json)
 
 
-def _conclude(title: str, text: str, failures: list[Failure], as_json: bool) -> int:
-    if os.environ.get("GITHUB_ACTIONS") == "true":
-        for line in annotations(failures):
-            print(line, file=sys.stderr) if as_json else say(line)  # the runner reads both streams
+def _conclude(
+    title: str, text: str, failures: list[Failure], notes: list[Failure], as_json: bool
+) -> int:
+    if in_github_actions():
+        for line in [*annotations(failures, "error"), *annotations(notes, "notice")]:
+            if as_json:  # the runner reads both streams
+                print(line, file=sys.stderr)
+            else:
+                say_exactly(line)
         append_step_summary(f"docmap {title}", not failures, text)
     return 1 if failures else 0

@@ -5,11 +5,12 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from docmap.scan.ignores import git
+from docmap.git import git
+from docmap.scan.formats import FORMATS, is_doc_by_name
 
 VERSIONS = 50  # the latest commits that touch any doc
 _DYNAMIC = 0.30
-_DOC_GLOBS = ("*.md", "*.MD", "*.markdown", "*.mdx", "*.mdc", "*rules")
+_MOST_NAMED = 200  # a command line has its limits
 
 
 class Stability(NamedTuple):
@@ -35,7 +36,11 @@ def stabilities(root: str, paths: Collection[str]) -> dict[str, Stability]:
     options = (
         f"-n {VERSIONS} --first-parent --raw --no-renames --no-abbrev --relative -z --format=%x01"
     )
-    commits = (git(root, "log", *options.split(), "--", *_DOC_GLOBS) or "").split("\x01")[1:]
+    # Most JSON or SQL files are no docs, so those that are go by name.
+    endings = [ending for format in FORMATS if not format.recognise for ending in format.endings]
+    named = [f":(literal){path}" for path in paths if not is_doc_by_name(path)][:_MOST_NAMED]
+    pathspecs = ["*rules", *(f":(icase)*{ending}" for ending in endings), *named]
+    commits = (git(root, "log", *options.split(), "--", *pathspecs) or "").split("\x01")[1:]
     blobs: dict[str, list[str]] = defaultdict(list)  # a file's, newest first, one for each commit
     earlier: dict[str, str] = {}
     for age, commit in enumerate(commits, 1):

@@ -6,26 +6,17 @@ from collections import defaultdict
 from urllib.parse import quote
 
 from docmap.api import DocMap
-from docmap.index.snapshot import Snapshot
-from docmap.layers.paths import select
-from docmap.scan.kinds import is_personal, is_sidelined
-from docmap.scan.records import Asset
+from docmap.scan.kinds import is_sidelined
 
 _OPTIONAL = "Optional"
 
 
 def llms_txt(docs: DocMap, paths: tuple[str, ...] = (), base_url: str = "") -> str:
-    def job(snapshot: Snapshot) -> tuple[list[Asset], Asset | None]:
-        assets = {path: file.asset for path, file in snapshot.catalog.items()}
-        fronts = [
-            asset for path, asset in assets.items() if path.lower() in ("readme.md", "index.md")
-        ]
-        chosen = [
-            assets[path] for path in select(paths, docs.root, snapshot) if not is_personal(path)
-        ]
-        return chosen, next(iter(fronts), None)
-
-    assets, front = docs.store.use(job)
+    docs = docs.published()
+    assets = docs.assets(paths)
+    front = next(
+        (a for a in docs.assets() if re.fullmatch(r"(?i)(readme|index)\.\w+", a.path)), None
+    )
     parts = [f"# {_text(front.title if front else os.path.basename(docs.root))}"]
     if front and front.summary:
         parts.append(f"> {_text(front.summary)}")

@@ -9,10 +9,7 @@ from docmap.economics import safe_ratio
 from docmap.errors import DocmapError
 from docmap.export.digest import Digest
 from docmap.export.history import Stability, stabilities
-from docmap.index.records import Source
-from docmap.index.snapshot import Snapshot
-from docmap.layers.paths import select
-from docmap.scan.kinds import is_personal
+from docmap.scan.document import Document
 from docmap.tokens import count_tokens
 
 BOUNDARY = "<!-- docmap: cache boundary -->"
@@ -48,17 +45,12 @@ def make_prefix(
     tier: int | None = None,
 ) -> Prefix:
     """`tier` is the size from which the cache is reliable. It limits a ratio, not a budget."""
-
-    def job(snapshot: Snapshot) -> dict[str, Digest]:
-        return {
-            path: Digest(snapshot.source(path))
-            for path in select(paths, docs.root, snapshot)
-            if not (is_personal(path) or _is_an_export(snapshot.source(path)))
-        }
-
-    if not (digests := docs.store.use(job)):
+    docs = docs.published()
+    documents = (docs.document(asset.path) for asset in docs.assets(paths))
+    digests = {d.outline.asset.path: Digest(d) for d in documents if not _is_an_export(d)}
+    if not digests:
         raise DocmapError(
-            "there are no docs to export. Check the folder, .gitignore and docmap.yaml."
+            "there are no docs to export. Check that git tracks them, and docmap.yaml."
         )
     known = stabilities(docs.root, digests)
     order = sorted((known.get(path, Stability()), path) for path in digests)
@@ -102,9 +94,9 @@ def make_prefix(
     return Prefix(cached, rest, steady_size + volatile_size, notes)
 
 
-def _is_an_export(source: Source) -> bool:
+def _is_an_export(document: Document) -> bool:
     """An earlier prefix, saved as Markdown in the repo, must not feed the next one."""
-    return source.lines[:1] == [_OPENING]
+    return document.text.rows[:1] == [_OPENING]
 
 
 def _fit(
@@ -114,9 +106,9 @@ def _fit(
 
     def render(share: float, count: int = len(digests)) -> str:
         cuts = [digest.at(share) for digest in digests[:count]]
-        cards = [card for card, _ in cuts] + [f"({len(digests) - count} more files)"] * (
-            count < len(digests)
-        )
+        cards = [card for card, _ in cuts]
+        if count < len(digests):
+            cards.append(f"({len(digests) - count} more files)")
         return "\n\n".join(filter(None, [opening, "\n".join(cards), *(body for _, body in cuts)]))
 
     if limit == float("inf"):

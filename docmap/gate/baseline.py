@@ -6,15 +6,18 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from docmap.errors import DocmapError
-from docmap.textfile import read_text, write_atomically
+from docmap.safewrite import write_file
+from docmap.setfiles import BASELINE_SUFFIX
+from docmap.textfile import read_text
 
-BASELINE_SUFFIX = ".baseline.json"
 Key = tuple[str, str, tuple[str, ...], bool]
 _VERSION = 1
 _STATUSES = ("ok", "weak", "none")  # from best to worst
 
 
 class Result(NamedTuple):
+    """What a baseline keeps of one query. These names are those of the stored format."""
+
     query: str
     terms: str
     expect: Sequence[str]
@@ -29,7 +32,7 @@ class Result(NamedTuple):
 
     def is_worse_than(self, before: "Result") -> bool:
         if self.absent:
-            return self.status == "ok" != before.status
+            return self.status == "ok" and before.status != "ok"
         if self.expect and before.rank:
             if not self.rank or self.rank > before.rank:
                 return True
@@ -38,10 +41,12 @@ class Result(NamedTuple):
         return _STATUSES.index(self.status) > _STATUSES.index(before.status)
 
     def __str__(self) -> str:
-        place = f"expected hit at rank {self.rank}" if self.rank else "expected hit missing"
-        return ", ".join(
-            [self.status, *[place] * bool(self.expect), f"first {self.first or 'nothing'}"]
-        )
+        parts = [self.status]
+        if self.expect:
+            parts.append(
+                f"expected hit at rank {self.rank}" if self.rank else "expected hit missing"
+            )
+        return ", ".join([*parts, f"first {self.first or 'nothing'}"])
 
 
 def baseline_path(set_file: str) -> str:
@@ -53,7 +58,7 @@ def save_baseline(set_file: str, results: list[Result]) -> None:
     rows = ",\n".join(json.dumps(result._asdict(), ensure_ascii=False) for result in results)
     if os.path.islink(path := baseline_path(set_file)):
         raise DocmapError(f"{path} is a symlink. Remove it, and a file will be written there.")
-    write_atomically(path, f'{{"version": {_VERSION}, "queries": [\n{rows}\n]}}\n'.encode())
+    write_file(path, f'{{"version": {_VERSION}, "queries": [\n{rows}\n]}}\n'.encode())
 
 
 def load_baseline(set_file: str) -> dict[Key, Result]:

@@ -1,55 +1,74 @@
 """What `docmap check` checks."""
 
 import os
-from collections.abc import Iterator
+from typing import NamedTuple
 
 from docmap.api import DocMap
 from docmap.errors import DocmapError
 from docmap.gate.ci import Failure
 from docmap.gate.links import dead_links
 from docmap.hosts.floor import audit, overruns
-from docmap.index.snapshot import Snapshot
-from docmap.layers.build import plan_shell
+from docmap.layers.build import Shell, stray_blocks
 from docmap.layers.splice import current_block
-from docmap.textfile import read_text
+from docmap.scan.kinds import is_markdown
+from docmap.textfile import decode_exactly, read_or_empty
+
+_REBUILD = "Run `docmap build` and commit the result."
 
 
-def check_docs(docs: DocMap) -> list[Failure]:
-    def job(snapshot: Snapshot) -> list[Failure]:
-        unreadable = [
-            Failure(path, 1, "unreadable", f"could not be read: {why}")
-            for path, why in snapshot.manifest.skipped.items()
-        ]
-        return [
-            *_shell_failures(docs.root, snapshot),
-            *unreadable,
-            *dead_links(docs.root, snapshot),
-        ]
-
-    return docs.store.use(job) + [
-        Failure(file, 1, "floor", message)
-        for file, message in overruns(audit(docs.root, docs.config))
-    ]
+class Findings(NamedTuple):
+    failures: list[Failure]
+    notes: list[Failure]  # worth knowing, but no reason to fail
 
 
-def _shell_failures(root: str, snapshot: Snapshot) -> Iterator[Failure]:
-    if (shell := plan_shell(root, snapshot)) is None:
-        return
-    location, budget = os.path.join(root, shell.path), snapshot.manifest.config.budgets.shell
+def check_docs(docs: DocMap) -> Findings:
+    docs, findings = docs.frozen(), Findings([], [])
+    manifest, shell = docs.manifest, docs.shell()
+    if shell:
+        _check_shell(docs, shell, findings)
+    for path in stray_blocks(docs.root, docs.assets(), shell.path if shell else None):
+        message = "this docmap block is no longer refreshed. Delete it."
+        findings.notes.append(Failure(path, 1, "shell", message))
+    for path, why in manifest.skipped.items():
+        if path not in manifest.left_out:
+            # A database dump or a notebook full of pictures may be over the limit for good reason.
+            is_fault = path in manifest.unlisted or is_markdown(path)
+            found = findings.failures if is_fault else findings.notes
+            found.append(Failure(path, 1, "unreadable", f"could not be read: {why}"))
+    findings.failures.extend(dead_links(docs))
+    for file, message in overruns(audit(docs.root, manifest.config)):
+        findings.failures.append(Failure(file, 1, "floor", message))
+    return findings
+
+
+def _check_shell(docs: DocMap, shell: Shell, findings: Findings) -> None:
     try:
-        line, block = current_block(
-            read_text(location, shell.path) if os.path.exists(location) else ""
-        )
+        text = decode_exactly(read_or_empty(os.path.join(docs.root, shell.path))).text
+        line, block = current_block(text)
     except DocmapError as error:
-        yield Failure(shell.path, 1, "shell", str(error))
+        findings.failures.append(Failure(shell.path, 1, "shell", str(error)))
         return
-    if block != shell.block:
-        state = "missing" if not block else "out of date"
-        if len(block) > budget:
-            state = f"over budget, at {len(block):,} of {budget:,} characters"
-        yield Failure(
-            shell.path,
-            line,
-            "shell",
-            f"the shell is {state}. Run `docmap build` and commit the result.",
+
+    def report(found: list[Failure], state: str, fix: str = _REBUILD) -> None:
+        found.append(Failure(shell.path, line, "shell", f"the shell {state}. {fix}"))
+
+    review, budget = shell.review(block), docs.config.budgets.shell
+    if review.is_current:
+        return
+    if not block:
+        report(findings.failures, "is missing")
+    elif shell.unfetched:
+        report(findings.notes, "was not checked", "This sparse checkout lacks some of its docs.")
+    elif not review.lists_the_same and review.size > budget:
+        report(findings.failures, f"is over budget, at {review.size:,} of {budget:,} characters")
+    elif review.typed:
+        report(
+            findings.failures, "holds text that was typed into it", "`docmap build` moves it out."
         )
+    elif review.untrue:
+        report(findings.failures, f"is out of date: it names {review.untrue[0]}")
+    elif review.is_whole and (review.lists_the_same or docs.manifest.is_tracked):
+        # A doc enters the shell only once it is tracked, which is after the finish hook has run.
+        report(findings.notes, "is true, but lacks the latest docs", "`docmap build` adds them.")
+    else:
+        report(findings.failures, "is out of date")

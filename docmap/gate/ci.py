@@ -5,6 +5,9 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from docmap.escaping import without_controls
+from docmap.filenames import relative_to
+
 _SUMMARY_CHARACTERS = 200_000  # GitHub drops a summary over 1 MiB
 
 
@@ -15,15 +18,15 @@ class Failure(NamedTuple):
     message: str
 
     def __str__(self) -> str:
-        return " ".join(f"{self.file}:{self.line}: {self.message}".splitlines())
+        return without_controls(" ".join(f"{self.file}:{self.line}: {self.message}".splitlines()))
 
 
-def annotations(failures: list[Failure]) -> Iterator[str]:
+def annotations(failures: list[Failure], level: str) -> Iterator[str]:
     workspace = os.path.realpath(os.environ.get("GITHUB_WORKSPACE", "."))
     for failure in failures:
-        file = os.path.relpath(os.path.realpath(failure.file), workspace).replace(os.sep, "/")
+        file = relative_to(workspace, os.path.realpath(failure.file)).replace(os.sep, "/")
         place = f"file={_escaped(file, ':,')},line={failure.line},title=docmap {failure.kind}"
-        yield f"::error {place}::{_escaped(failure.message)}"
+        yield f"::{level} {place}::{_escaped(failure.message)}"
 
 
 def append_step_summary(title: str, passed: bool, text: str) -> None:
@@ -36,4 +39,5 @@ def append_step_summary(title: str, passed: bool, text: str) -> None:
 
 
 def _escaped(text: str, also: str = "") -> str:
-    return re.sub(f"[%\r\n{also}]", lambda special: f"%{ord(special[0]):02X}", text)
+    text = re.sub(f"[%\r\n{also}]", lambda special: f"%{ord(special[0]):02X}", text)
+    return without_controls(text)

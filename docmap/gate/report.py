@@ -1,11 +1,10 @@
 """A gate's results as a table, as JSON and as JUnit XML."""
 
-import re
 from typing import Any
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from docmap.gate.ci import Failure
-from docmap.gate.run import SetResult
+from docmap.escaping import without_controls
+from docmap.gate.run import SetResult, figure_bounded_by
 from docmap.tables import table
 
 _LABELS = {
@@ -29,7 +28,9 @@ def _set_text(result: SetResult) -> str:
     rows = []
     for name, figure in result.figures.items():
         bounds = [
-            f"{key[:3]} {bound:g}" for key, bound in result.thresholds.items() if key[4:] == name
+            f"{key.partition('_')[0]} {bound:g}"
+            for key, bound in result.thresholds.items()
+            if figure_bounded_by(key) == name
         ]
         if figure is not None:
             rows.append(
@@ -39,7 +40,7 @@ def _set_text(result: SetResult) -> str:
                     "".join(bounds),
                 ]
             )
-    if absent := [outcome.result for outcome in result.outcomes if outcome.result.absent]:
+    if absent := [run.result for run in result.runs if run.result.absent]:
         rows.append(
             [
                 "  absent and not ok",
@@ -49,8 +50,7 @@ def _set_text(result: SetResult) -> str:
         )
     kinds = ", ".join(f"{kind} {count}" for kind, count in result.hits_by_kind.items()) or "none"
     heading = (
-        f"{result.file}: {len(result.outcomes)} queries,"
-        f" {'FAILED' if result.failures else 'passed'}"
+        f"{result.file}: {len(result.runs)} queries, {'FAILED' if result.failures else 'passed'}"
     )
     return "\n".join(
         [heading, table(rows, left=(0, 2)), f"  hits by kind: {kinds}", *map(str, result.failures)]
@@ -68,7 +68,7 @@ def as_object(results: list[SetResult]) -> dict[str, Any]:
             "failures": result.failures,
             "queries": [
                 {"line": o.line, **o.result._asdict(), "hits": [hit.ref for hit in o.reply.hits]}
-                for o in result.outcomes
+                for o in result.runs
             ],
         }
         for result in results
@@ -80,16 +80,9 @@ def as_junit(results: list[SetResult]) -> bytes:
     """A suite for each set, with a case for its thresholds and one for each query."""
     suites = Element("testsuites", name="docmap gate")
     for result in results:
-        cases: list[tuple[str, list[Failure]]] = [
-            ("thresholds", [f for f in result.failures if f.kind == "threshold"])
-        ]
-        for outcome in result.outcomes:
-            own = [
-                f
-                for f in result.failures
-                if f.line == outcome.line and f.message.startswith(f'"{outcome.result.query}"')
-            ]
-            cases.append((outcome.result.query, own))
+        cases = [("thresholds", result.breaches)]
+        for run in result.runs:
+            cases.append((run.result.query, run.failures))
         failed = sum(bool(failures) for _, failures in cases)
         suite = SubElement(
             suites,
@@ -107,6 +100,5 @@ def as_junit(results: list[SetResult]) -> bytes:
                 )
     indent(suites)
     # XML cannot hold control characters, even escaped.
-    return re.sub(
-        rb"[\x00-\x08\x0b\x0c\x0e-\x1f]", b"?", tostring(suites, "utf-8", xml_declaration=True)
-    )
+    body = without_controls(tostring(suites, "unicode"))
+    return f'<?xml version="1.0" encoding="utf-8"?>\n{body}\n'.encode()

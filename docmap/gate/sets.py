@@ -1,18 +1,16 @@
 """Query sets, as YAML or as plain text."""
 
-import glob
 import os
 import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from docmap.errors import DocmapError
-from docmap.gate.baseline import BASELINE_SUFFIX
+from docmap.filenames import relative_to
+from docmap.setfiles import BASELINE_SUFFIX, SETS_FOLDER, YAML_SUFFIXES, sets_under
 from docmap.textfile import read_text
-from docmap.yamltree import Node, parse_yaml
-
-SETS_FOLDER = "gates"
-_YAML = (".yaml", ".yml", ".json")
+from docmap.tree import Node
+from docmap.yamltree import parse_yaml
 
 
 class Thresholds(NamedTuple):
@@ -27,6 +25,7 @@ class Thresholds(NamedTuple):
     max_tokens: float | None = None
 
 
+_QUERY_KEYS = ("query", "terms", "expect", "absent")
 _SHARES = ("max_weak", "min_hit_rate", "min_first_hit_rate", "min_mrr")
 
 
@@ -47,13 +46,11 @@ class QuerySet(NamedTuple):
 
 def find_sets(root: str, named: Sequence[str]) -> list[str]:
     files = []
-    for path in named or [os.path.relpath(os.path.join(root, SETS_FOLDER))]:
+    for path in named or [relative_to(os.curdir, os.path.join(root, SETS_FOLDER))]:
         if os.path.isdir(path):
-            found = glob.glob(os.path.join(glob.escape(path), "**", "*.*"), recursive=True)
-            files += sorted(file for file in found if file.lower().endswith((*_YAML, ".txt")))
-        elif named:
+            files += sets_under(path)
+        elif named and not path.endswith(BASELINE_SUFFIX):
             files.append(path)
-    files = [file for file in files if not file.endswith(BASELINE_SUFFIX)]
     if not files:
         raise DocmapError(
             f"no query sets in {', '.join(named) or SETS_FOLDER + '/'}. Write one, or run `docmap"
@@ -65,7 +62,7 @@ def find_sets(root: str, named: Sequence[str]) -> list[str]:
 def load_set(file: str) -> QuerySet:
     text = read_text(file, file)
     # Notepad saves `set.yaml` as `set.yaml.txt`, whose lines would all pass for queries.
-    if file.lower().endswith(_YAML) or re.search(r"(?m)^queries:\s*$", text):
+    if file.lower().endswith(YAML_SUFFIXES) or re.search(r"(?m)^queries:\s*$", text):
         loaded = _from_yaml(parse_yaml(text, file))
     else:
         lines = enumerate(map(_one_line, text.split("\n")), 1)
@@ -105,7 +102,7 @@ def _query(node: Node) -> Query:
         raise node.error(
             "this item has no `query:`. If it is a query that holds `: `, put quotes around it."
         )
-    fields = node.mapping(Query._fields[1:]) if isinstance(node.value, dict) else {"query": node}
+    fields = node.mapping(_QUERY_KEYS) if isinstance(node.value, dict) else {"query": node}
     query = Query(
         line=node.line,
         query=_one_line(fields["query"].text()),

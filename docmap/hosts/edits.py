@@ -3,13 +3,18 @@
 import json
 import tomllib
 from collections.abc import Callable
+from enum import StrEnum
 from functools import partial, reduce
 from typing import Any, NamedTuple
 
 from docmap.hosts import jsonc
 from docmap.hosts.table import Setting
-from docmap.layers.splice import with_block, without_block
-from docmap.textfile import Decoded
+from docmap.layers.build import Shell
+from docmap.layers.splice import with_text_at_top, without_block, without_line
+from docmap.scan.markdown.layout import imports
+from docmap.textfile import Decoded, unix_newlines
+
+_AT_END, _AT_TOP = 0, 1  # where an import was put
 
 
 class EditedError(ValueError):
@@ -17,42 +22,70 @@ class EditedError(ValueError):
         super().__init__("it was edited since")
 
 
+class Purpose(StrEnum):
+    """`.docmap-init.json` stores these values, so they must never change."""
+
+    SHELL = "shell"
+    IMPORT = "import of "  # followed by the file that is imported
+    SERVER = "MCP server"
+    HOOK = "finish hook"
+    HOOKS_VERSION = "hooks version"
+    QUERY_SET = "query set"
+
+
 class Edit(NamedTuple):
     file: str
-    what: str
+    purpose: Purpose
     snippet: str  # to paste, if the file has to be left alone
     apply: Callable[[Decoded], str]  # raises ValueError if it cannot make sense of the file
-    undo: Callable[[Decoded, int], str]
-    depth: Callable[[Decoded], int] = lambda file: 0  # what `undo` needs to know of the old file
+    undo: Callable[[Decoded, int], str]  # it also gets what `remember` gave
+    # From the file as it was, a number for the receipt that tells `undo` how to restore it.
+    remember: Callable[[Decoded], int] = lambda file: 0
+    subject: str = ""  # the file that an import names
+
+    @property
+    def name(self) -> str:
+        return self.purpose + self.subject
 
 
-def shell_edit(file: str, block: str) -> Edit:
-    return Edit(
-        file, "shell", block, lambda old: with_block(old, block), lambda old, _: without_block(old)
-    )
+def shell_edit(file: str, shell: Shell | None = None) -> Edit:
+    """Without a shell, it can only be undone."""
+
+    def apply(old: Decoded) -> str:
+        return shell.put_into(old) if shell else old.text
+
+    snippet = shell.block if shell else ""
+    return Edit(file, Purpose.SHELL, snippet, apply, lambda old, _: without_block(old))
 
 
 def import_edit(file: str, target: str) -> Edit:
+    """At the file's end, unless an unclosed fence or comment would swallow it there."""
     line = "@" + target.replace(" ", "\\ ")
-    return Edit(
-        file,
-        f"import of {target}",
-        line,
-        partial(_append, line),
-        lambda old, _: _unappend(line, old),
-    )
+
+    def is_in(text: str) -> bool:
+        return target in imports(unix_newlines(text))
+
+    def place(old: Decoded) -> int:
+        return _AT_END if is_in(_append(line, old)) else _AT_TOP
+
+    def apply(old: Decoded) -> str:
+        if is_in(old.text):
+            return old.text
+        return _append(line, old) if place(old) == _AT_END else with_text_at_top(old, line)
+
+    def undo(old: Decoded, put: int) -> str:
+        return _unappend(line, old) if put == _AT_END else without_line(old, line)
+
+    return Edit(file, Purpose.IMPORT, line, apply, undo, place, target)
 
 
-def setting_edit(setting: Setting, what: str) -> Edit:
+def setting_edit(setting: Setting, purpose: Purpose) -> Edit:
     if setting.file.endswith(".toml"):
-        lines = [
-            f"[{'.'.join(setting.keys)}]",
-            *(f"{key} = {json.dumps(value)}" for key, value in setting.value.items()),
-        ]
-        table = "\n".join(lines)
+        values = [f"{key} = {json.dumps(value)}" for key, value in setting.value.items()]
+        table = "\n".join([f"[{'.'.join(setting.keys)}]", *values])
         return Edit(
             setting.file,
-            what,
+            purpose,
             table,
             partial(_add_table, setting, table),
             lambda old, _: _remove_table(setting, table, old),
@@ -60,7 +93,7 @@ def setting_edit(setting: Setting, what: str) -> Edit:
     snippet = json.dumps(_nested(setting, 0), indent=2)
     return Edit(
         setting.file,
-        what,
+        purpose,
         snippet,
         partial(_add_value, setting, snippet),
         partial(_remove_value, setting),
@@ -70,13 +103,12 @@ def setting_edit(setting: Setting, what: str) -> Edit:
 
 def _append(text: str, old: Decoded) -> str:
     """A file that lacked a final line end still lacks one, so that `_unappend` can tell."""
-    added = (
-        f"{text}\n"
-        if not old.text
-        else f"\n{text}\n"
-        if old.text.endswith(("\n", "\r"))
-        else f"\n\n{text}"
-    )
+    if not old.text:
+        added = f"{text}\n"
+    elif old.text.endswith(("\n", "\r")):
+        added = f"\n{text}\n"
+    else:
+        added = f"\n\n{text}"
     return old.text + added.replace("\n", old.newline)
 
 

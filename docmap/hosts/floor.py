@@ -7,11 +7,11 @@ from typing import NamedTuple
 from docmap.config import Config
 from docmap.hosts.loading import Piece, always_on, hiders
 from docmap.hosts.table import HOSTS, Host, hosts_named
-from docmap.layers.shell import without_shell
 from docmap.refs import section_ref
-from docmap.scan.asset import scan_file
 from docmap.scan.kinds import is_personal
-from docmap.scan.markers import END, START
+from docmap.scan.markdown.layout import END, START
+from docmap.scan.markdown.reader import read as read_markdown
+from docmap.tokens import count_tokens
 
 STEPS = 100
 _MOVABLE_TOKENS = 150  # a smaller section costs less than looking it up
@@ -69,7 +69,7 @@ def overruns(floors: list[Floor]) -> Iterator[tuple[str, str]]:
 
 
 def sees_shell(pieces: list[Piece]) -> bool:
-    return any(without_shell(text) != text for text in (piece.text + piece.cut for piece in pieces))
+    return any(piece.has_shell for piece in pieces)
 
 
 def advice(floor: Floor, root: str, shell_file: str | None) -> Iterator[str]:
@@ -126,6 +126,9 @@ def _repeats(pieces: list[Piece]) -> Iterator[str]:
 def _movable(pieces: list[Piece]) -> Iterator[tuple[int, str]]:
     for piece in pieces:
         if piece.role in ("instructions", "import", "rule"):
-            for section in scan_file(piece.path, without_shell(piece.text)).sections:
-                if section.tokens >= _MOVABLE_TOKENS:
-                    yield section.tokens, section_ref(piece.path, section.anchor, section.line)
+            document = read_markdown(piece.path, piece.source)
+            for section in document.outline.sections:
+                # The blocks leave out the shell, which cannot be moved.
+                texts = [s.text for block in document.blocks[section.row] for s in block.statements]
+                if (tokens := count_tokens("\n".join(texts))) >= _MOVABLE_TOKENS:
+                    yield tokens, section_ref(piece.path, section.anchor, section.line)

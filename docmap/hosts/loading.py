@@ -3,29 +3,32 @@
 import contextlib
 import glob
 import os
-import re
 from collections.abc import Iterator
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from docmap.errors import DocmapError
+from docmap.filenames import resolve_inside
 from docmap.hosts import jsonc
 from docmap.hosts.table import Host, Load, agent_home
-from docmap.scan.document import parse_document
-from docmap.scan.frontmatter import FrontMatter, read_front_matter
-from docmap.scan.shapes import CODE, FENCE
-from docmap.textfile import read_text, resolve_inside
+from docmap.scan.markdown.frontmatter import FrontMatter, read_front_matter
+from docmap.scan.markdown.layout import START, imports, without_block_comments
+from docmap.textfile import decode_exactly, read_bytes, unix_newlines
 
-_IMPORT = re.compile(r"`[^`]*`|(?<!\S)@((?:\\ |[^\s`])+)")
-_BLOCK_COMMENT = re.compile(r"(?ms)^(```|~~~).*?^\1|^ {0,3}<!--.*?-->[ \t]*\n?")
+Role = Literal["instructions", "import", "rule", "rule description", "skill"]
 
 
 class Piece(NamedTuple):
     path: str  # from the root; absolute if it lies outside
-    role: str  # "instructions", "import", "rule", "rule description" or "skill"
+    role: Role
     text: str  # as sent
-    verified: bool
+    verified: bool  # we have the agent's rule for it at first hand
     cut: str = ""  # what the agent's limit takes off its end
+    source: str = ""  # as written, with any comments that the agent strips
+
+    @property
+    def has_shell(self) -> bool:
+        return START in map(str.strip, self.source.split("\n"))
 
     @property
     def in_repo(self) -> bool:
@@ -69,7 +72,7 @@ def import_file(host: Host, root: str) -> str:
 def _configured_names(host: Host, root: str) -> list[str]:
     with contextlib.suppress(DocmapError, ValueError, LookupError, TypeError):
         file, *keys = host.names_setting
-        value = jsonc.loads(read_text(os.path.join(root, file), file))
+        value = jsonc.loads(_as_agents_read(os.path.join(root, file)))
         for key in keys:
             value = value[key]
         return [value] if isinstance(value, str) else list(map(str, value))
@@ -97,10 +100,8 @@ class _Loader:
         if pattern[0] in "$~":
             if not self._with_home:
                 return []
-            folder, pattern = (
-                agent_home(self._host) if pattern[0] == "$" else os.path.expanduser("~"),
-                pattern[2:],
-            )
+            folder = agent_home(self._host) if pattern[0] == "$" else os.path.expanduser("~")
+            pattern = pattern[2:]
         found = [
             os.path.join(folder, name)
             for name in sorted(glob.glob(pattern, root_dir=folder, recursive=True))
@@ -117,7 +118,10 @@ class _Loader:
             return
         if load.imports and any(self._is_same(piece, file) for piece in self.pieces):
             return
-        role = "import" if hops else "instructions" if load.when == "always" else "rule"
+        source = text
+        role: Role = "instructions" if load.when == "always" else "rule"
+        if hops:
+            role = "import"
         if role == "rule":
             front = _front_matter(text)
             if not _applies(load, front):
@@ -132,11 +136,13 @@ class _Loader:
                 return
             text = "\n".join(text.split("\n")[front.length :])
         if self._host.strips_comments:
-            text = _BLOCK_COMMENT.sub(lambda match: match[0] if match[1] else "", text)
-        self.pieces.append(Piece(path, role, text, load.verified))
+            text = without_block_comments(text)
+        self.pieces.append(Piece(path, role, text, load.verified, source=source))
+        folders = [os.path.dirname(file)]
+        if role == "rule":  # Cursor's rules name files from the root
+            folders.append(self._root)
         for target in imports(text) if hops < load.imports else ():
-            # Cursor's rules name files from the root; the others, from the importing file.
-            for folder in (os.path.dirname(file), self._root)[: 1 + (role == "rule")]:
+            for folder in folders:
                 self.add_file(os.path.join(folder, os.path.expanduser(target)), load, hops + 1)
 
     def skills(self) -> Iterator[Piece]:
@@ -164,7 +170,7 @@ class _Loader:
             else os.path.normpath(file)
         )
         with contextlib.suppress(DocmapError):
-            return path, read_text(file, path) if inside or self._with_home else ""
+            return path, _as_agents_read(file) if inside or self._with_home else ""
         return path, ""
 
     def _is_same(self, piece: Piece, file: str) -> bool:
@@ -184,14 +190,8 @@ def _front_matter(text: str) -> FrontMatter:
     return read_front_matter(text.split("\n", 200))
 
 
-def imports(text: str) -> Iterator[str]:
-    if re.search(r"(?<!\S)@", text):
-        document = parse_document(text)
-        for line, shape in zip(document.lines, document.shape, strict=True):
-            if shape not in (CODE, FENCE):
-                yield from (
-                    target.replace("\\ ", " ") for target in _IMPORT.findall(line) if target
-                )
+def _as_agents_read(file: str) -> str:
+    return unix_newlines(decode_exactly(read_bytes(file), errors="replace").text)
 
 
 def _within_limit(host: Host, pieces: list[Piece]) -> list[Piece]:
@@ -206,9 +206,8 @@ def _within_limit(host: Host, pieces: list[Piece]) -> list[Piece]:
                 and sum(len(p.text.encode()) for p in pieces[number:]) > host.byte_limit
             )
             room = 0 if is_dropped else host.byte_limit
-        elif piece.path.startswith(
-            os.path.join(agent_home(host), "")
-        ):  # Codex's limit is on the project's files
+        elif piece.path.startswith(os.path.join(agent_home(host), "")):
+            # The limit is on the project's files, so the user's own use none of it.
             room = host.byte_limit + len(data)
         sent = data[: max(0, room)].decode(errors="ignore")
         kept.append(piece._replace(text=sent, cut=piece.text[len(sent) :]))

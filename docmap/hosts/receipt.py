@@ -5,7 +5,8 @@ import os
 from dataclasses import asdict, dataclass, field
 
 from docmap.errors import DocmapError
-from docmap.textfile import read_text, write_atomically
+from docmap.safewrite import write_file
+from docmap.textfile import read_text
 
 RECEIPT_FILE = ".docmap-init.json"
 _VERSION = 1
@@ -36,7 +37,7 @@ class Receipt:
     def save(self, root: str) -> None:
         path = os.path.join(root, RECEIPT_FILE)
         if self.edits:
-            write_atomically(
+            write_file(
                 path, (json.dumps(asdict(self), indent=2, ensure_ascii=False) + "\n").encode()
             )
         elif os.path.exists(path):

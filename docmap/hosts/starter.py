@@ -2,11 +2,13 @@
 
 import json
 from collections.abc import Iterator
+from itertools import islice
 
 from docmap.api import DocMap
 from docmap.scan.kinds import is_sidelined
+from docmap.setfiles import SETS_FOLDER
 
-STARTER_FILE = "gates/starter.yaml"
+STARTER_FILE = f"{SETS_FOLDER}/starter.yaml"
 _QUERIES = 10
 _FILES_TRIED = 40
 _OPENING = """\
@@ -17,28 +19,23 @@ queries:
 
 
 def starter_set(docs: DocMap) -> str:
-    queries = [query for query, _ in zip(_queries(docs), range(_QUERIES), strict=False)]
+    """It is to be committed, so it draws on no private doc."""
+    queries = islice(_queries(docs.published()), _QUERIES)
     rows = [*queries, {"query": "zebra xylophone quokka", "absent": True}]
     return _OPENING + "".join(f"  - {json.dumps(row, ensure_ascii=False)}\n" for row in rows)
 
 
 def _queries(docs: DocMap) -> Iterator[dict[str, object]]:
     """From files spread over the repo, each one's longest section, if a lookup finds it today."""
-    paths = [
-        path for path in docs.store.use(lambda snapshot: snapshot.paths()) if not is_sidelined(path)
-    ]
-    spread = sorted(paths, key=lambda path: (path.startswith("."), path.count("/")))[
-        : 10 * _FILES_TRIED
-    ]
-    for path in spread[:: 1 + len(spread) // _FILES_TRIED]:
-        [card] = docs.cards(path)
-        if card.kind != "instructions" and (sections := [s for s in card.sections if s.anchor]):
+    assets = [a for a in docs.assets() if a.kind != "instructions" and not is_sidelined(a.path)]
+    assets.sort(key=lambda asset: (asset.path.startswith("."), asset.path.count("/")))
+    nearest = assets[: 10 * _FILES_TRIED]
+    for asset in nearest[:: 1 + len(nearest) // _FILES_TRIED]:
+        if sections := [s for s in docs.outline(asset.path).sections if s.anchor]:
             section = max(sections, key=lambda section: section.tokens)
-            query = " ".join(dict.fromkeys([card.title, section.title]))[:200]
+            query = " ".join(dict.fromkeys([asset.title, section.title]))[:200]
             reply = docs.lookup(query)
-            if (
-                query.isprintable()
-                and reply.status == "ok"
-                and reply.hits[0][:2] == (path, section.line)
-            ):
-                yield {"query": query, "expect": f"{path}#{section.anchor}"}
+            if query.isprintable() and reply.status == "ok":
+                best = reply.hits[0]
+                if (best.path, best.anchor) == (asset.path, section.anchor):
+                    yield {"query": query, "expect": f"{asset.path}#{section.anchor}"}

@@ -8,23 +8,31 @@ from typing import NamedTuple
 
 from docmap.api import DocMap
 from docmap.errors import DocmapError
-from docmap.hosts.edits import Edit, EditedError, import_edit, setting_edit, shell_edit
+from docmap.filenames import folders_to, resolve_inside
+from docmap.git import git
+from docmap.hosts.edits import Edit, EditedError, Purpose, import_edit, setting_edit, shell_edit
 from docmap.hosts.floor import sees_shell
-from docmap.hosts.loading import always_on, hiders, import_file, imports, loads_of
-from docmap.hosts.receipt import Receipt
+from docmap.hosts.loading import always_on, hiders, import_file, loads_of
+from docmap.hosts.receipt import RECEIPT_FILE, Receipt
 from docmap.hosts.starter import STARTER_FILE, starter_set
 from docmap.hosts.table import HOSTS, Host, hosts_named
-from docmap.layers.build import Shell, plan_shell
-from docmap.scan.kinds import folders_to, is_asset
-from docmap.textfile import Decoded, decode, read_or_empty, resolve_inside, rewrite, unix_newlines
+from docmap.layers.build import Shell
+from docmap.layers.splice import current_block
+from docmap.safewrite import rewrite
+from docmap.scan.kinds import is_markdown
+from docmap.scan.markdown.layout import imports
+from docmap.setfiles import SETS_FOLDER, sets_under
+from docmap.textfile import Decoded, decode_exactly, read_or_empty, unix_newlines
+
+_NAMED = 10
 
 
 class Change(NamedTuple):
     file: str
-    what: str
+    what: str  # the edit's name
     outcome: str  # "added", "removed", "unchanged" or "left alone"
-    reason: str = ""
-    snippet: str = ""
+    reason: str = ""  # why it was left alone
+    snippet: str = ""  # to paste instead
 
 
 class Wiring(NamedTuple):
@@ -47,8 +55,8 @@ def wire(
     docs: DocMap, agents: Sequence[str] = (), hook: bool = False, dry_run: bool = False
 ) -> Wiring:
     hosts = hosts_named(agents or docs.config.agents) or detect(docs.root)
-    shell = docs.store.use(lambda snapshot: plan_shell(docs.root, snapshot))
-    edits = [shell_edit(shell.path, shell.block)] if shell else []
+    shell = docs.shell()
+    edits = [shell_edit(shell.path, shell)] if shell else []
     notes = []
     for host in hosts:
         if shell and (bridge := _bridge(host, docs.root, shell)):
@@ -64,16 +72,42 @@ def wire(
             notes.append(
                 f"{host.name} has no finish hook that a repo can set. Run `docmap watch` instead."
             )
-    gates = os.walk(os.path.join(docs.root, os.path.dirname(STARTER_FILE)))
-    if not any(name.endswith((".yaml", ".yml", ".txt")) for _, _, names in gates for name in names):
+    if not sets_under(os.path.join(docs.root, SETS_FOLDER)):
         edits.append(_starter_edit(starter_set(docs)))
     receipt = Receipt.load(docs.root)
+    if shell:
+        notes += _shell_notes(docs, shell)
     changes = [
         _guarded(edit, lambda edit: _add(edit, docs.root, receipt, dry_run)) for edit in edits
     ]
     if shell and not dry_run and not changes[0].reason:
         docs.build()  # a file made for an import may belong in the shell
+    written = [change.file for change in changes if not change.reason]
+    if ignored := _ignored(docs.root, [*written, RECEIPT_FILE]):
+        notes.append(
+            f"git ignores {', '.join(ignored)}, so what was added there will not reach your team."
+            " Use `git add -f`, or change the ignore rules."
+        )
     return Wiring([host.name for host in hosts], changes, notes)
+
+
+def _shell_notes(docs: DocMap, shell: Shell) -> list[str]:
+    notes = []
+    if untracked := [path for path in docs.manifest.untracked if path != shell.path]:
+        more = f" and {len(untracked) - _NAMED} more" if len(untracked) > _NAMED else ""
+        notes.append(
+            f"Not in the shell until git tracks them: {', '.join(untracked[:_NAMED])}{more}."
+        )
+    with contextlib.suppress(DocmapError):  # the edit itself reports a file that cannot be read
+        _, block = current_block(decode_exactly(read_or_empty(f"{docs.root}/{shell.path}")).text)
+        if shell.review(block).typed:
+            notes.append(f"Text that was typed into docmap's block in {shell.path} moves under it.")
+    return notes
+
+
+def _ignored(root: str, files: list[str]) -> list[str]:
+    answer = git(root, "-c", "core.quotePath=false", "check-ignore", "--", *dict.fromkeys(files))
+    return (answer or "").splitlines()
 
 
 def unwire(docs: DocMap, agents: Sequence[str] = (), dry_run: bool = False) -> Wiring:
@@ -83,11 +117,17 @@ def unwire(docs: DocMap, agents: Sequence[str] = (), dry_run: bool = False) -> W
     bridges = {import_file(host, docs.root) for host in hosts}
     changes = []
     for key in reversed(list(receipt.edits)):
-        file, _, what = key.partition(": ")
-        if what.startswith("import of ") and (file in bridges or not agents) and is_asset(file):
-            known[key] = import_edit(file, what.removeprefix("import of "))
-        elif what in ("shell", "query set") and not agents:
-            known[key] = shell_edit(file, "") if what == "shell" else _starter_edit("")
+        file, _, name = key.partition(": ")
+        if (
+            name.startswith(Purpose.IMPORT)
+            and (file in bridges or not agents)
+            and is_markdown(file)
+        ):
+            known[key] = import_edit(file, name.removeprefix(Purpose.IMPORT))
+        elif name == Purpose.SHELL and not agents:
+            known[key] = shell_edit(file)
+        elif name == Purpose.QUERY_SET and not agents:
+            known[key] = _starter_edit("")
         if key in known:
             changes.append(
                 _guarded(known[key], lambda edit: _remove(edit, docs.root, receipt, dry_run))
@@ -97,11 +137,10 @@ def unwire(docs: DocMap, agents: Sequence[str] = (), dry_run: bool = False) -> W
 
 
 def _config_edits(host: Host, hook: bool) -> Iterator[Edit]:
-    yield from (setting_edit(setting, "MCP server") for setting in host.mcp)
+    yield from (setting_edit(setting, Purpose.SERVER) for setting in host.mcp)
     for setting in host.hook if hook else ():
-        yield setting_edit(
-            setting, "finish hook" if isinstance(setting.value, list) else "hooks version"
-        )
+        is_hook = isinstance(setting.value, list)
+        yield setting_edit(setting, Purpose.HOOK if is_hook else Purpose.HOOKS_VERSION)
 
 
 def _loads(host: Host, root: str, shell: Shell) -> bool:
@@ -117,7 +156,7 @@ def _loads(host: Host, root: str, shell: Shell) -> bool:
 
 def _bridge(host: Host, root: str, shell: Shell) -> Edit | None:
     file = import_file(host, root)
-    if not is_asset(file) or resolve_inside(root, file) == shell.path:
+    if not is_markdown(file) or resolve_inside(root, file) == shell.path:
         return None
     # Claude Code falls back on AGENTS.md, but its older versions don't; an import serves both.
     falls_back = any(
@@ -141,7 +180,7 @@ def _starter_edit(text: str) -> Edit:
 
     return Edit(
         STARTER_FILE,
-        "query set",
+        Purpose.QUERY_SET,
         text,
         lambda old: old.text or text,
         undo,
@@ -150,14 +189,14 @@ def _starter_edit(text: str) -> Edit:
 
 
 def _key(edit: Edit) -> str:
-    return f"{edit.file}: {edit.what}"
+    return f"{edit.file}: {edit.name}"
 
 
 def _guarded(edit: Edit, change: Callable[[Edit], str]) -> Change:
     try:
-        return Change(edit.file, edit.what, change(edit))
+        return Change(edit.file, edit.name, change(edit))
     except (ValueError, DocmapError) as error:
-        return Change(edit.file, edit.what, "left alone", str(error), edit.snippet)
+        return Change(edit.file, edit.name, "left alone", str(error), edit.snippet)
 
 
 def _current(edit: Edit, root: str) -> tuple[str, Decoded]:
@@ -169,7 +208,7 @@ def _current(edit: Edit, root: str) -> tuple[str, Decoded]:
     ):
         raise ValueError("it links to a place that is not ours to change")
     path = os.path.join(root, target)
-    return path, decode(read_or_empty(path))
+    return path, decode_exactly(read_or_empty(path))
 
 
 def _add(edit: Edit, root: str, receipt: Receipt, dry_run: bool) -> str:
@@ -178,8 +217,8 @@ def _add(edit: Edit, root: str, receipt: Receipt, dry_run: bool) -> str:
         return "unchanged"
     if not dry_run:
         # Only refreshing a shell that `build` wrote gives us no claim to it.
-        if edit.what != "shell" or edit.undo(old, 0) == old.text:
-            receipt.edits.setdefault(_key(edit), edit.depth(old))
+        if edit.purpose != Purpose.SHELL or edit.undo(old, 0) == old.text:
+            receipt.edits.setdefault(_key(edit), edit.remember(old))
             places = [*folders_to(edit.file), edit.file]
             receipt.created += [
                 p
@@ -193,13 +232,13 @@ def _add(edit: Edit, root: str, receipt: Receipt, dry_run: bool) -> str:
 
 def _remove(edit: Edit, root: str, receipt: Receipt, dry_run: bool) -> str:
     path, old = _current(edit, root)
-    depth = receipt.edits[_key(edit)]
+    remembered = receipt.edits[_key(edit)]
     new: str | None = None
     with contextlib.suppress(EditedError):  # what the user has edited is theirs from now on
-        new = edit.undo(old, depth)
+        new = edit.undo(old, remembered)
     if not dry_run:
         if new is not None:
-            rewrite(path, lambda now: edit.undo(now, depth))
+            rewrite(path, lambda now: edit.undo(now, remembered))
         del receipt.edits[_key(edit)]
         _sweep(root, receipt, edit.file)
         receipt.save(root)

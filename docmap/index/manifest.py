@@ -2,33 +2,69 @@
 
 import json
 import os
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from docmap.config import Config
+from docmap.index.records import CatalogRow
 from docmap.scan.stamps import UNSETTLED, stamp
+
+# They decide where git finds its config, and so what it ignores.
+_GIT_VARIABLES = ("HOME", "XDG_CONFIG_HOME", "GIT_CONFIG_GLOBAL", "GIT_CONFIG_SYSTEM")
+
+
+class Size(NamedTuple):
+    """Tantivy's own statistics go on counting what was deleted, so we keep the true ones."""
+
+    files: int
+    passages: int
+    length: int  # of all passages together
+
+    @classmethod
+    def of(cls, rows: Iterable[CatalogRow]) -> "Size":
+        listed = list(rows)
+        passages, length = sum(r.passages for r in listed), sum(r.length for r in listed)
+        return cls(len(listed), passages, length)
+
+
+class Unmapped(NamedTuple):
+    """Docs that were seen, but that no reader takes."""
+
+    kind: str  # such as "PDF"
+    folder: str
+    files: int
 
 
 class Manifest(NamedTuple):
+    """Every call reads this, so it holds only what a lookup needs."""
+
     identity: str  # of the program, root and folder that made it; any other's index is rebuilt
+    environment: list[str]  # as `git_environment` gave it
     config: Config
     sources: dict[str, int]  # stamps of all that the list of files depends on
-    files: dict[str, int]  # stamps of the files
-    nested_repositories: list[str]  # folders with a final slash
+    files: dict[str, int]  # stamps of the docs
+    watched: dict[
+        str, int
+    ]  # stamps of some files that are no docs now, but that an edit could make so
     unlisted: dict[str, str]  # what could not be listed -> why
-    unread: dict[str, str]  # what could not be read -> why
-    # Tantivy's own statistics go on counting deleted entries, so we keep the true ones.
-    entries: int
-    length: int
+    unread: dict[str, str]  # docs that could not be read -> why
+    unmapped: list[Unmapped]
+    left_out: list[str]  # docs that a sparse checkout omits
+    is_tracked: bool  # git tracks something under the root
+    untracked: list[str]  # docs that git does not track
+    private: list[str]  # docs that nothing committed or published may draw on
+    emphasis: dict[str, int]  # 1 for docs that the config prefers, -1 for those that it demotes
+    sizes: dict[str, Size]  # of all docs under "", and under a language those shown to its askers
     has_deletions: bool
 
     @classmethod
-    def empty(cls, identity: str) -> "Manifest":
-        return cls(identity, Config(), {}, {}, [], {}, {}, 0, 0, False)
-
-    @classmethod
     def from_json(cls, data: bytes) -> "Manifest":
-        identity, config, *rest = json.loads(data)
-        return cls(identity, Config.from_json(config), *rest)
+        manifest = cls._make(json.loads(data))
+        return manifest._replace(
+            config=Config.from_json(list(manifest.config)),
+            unmapped=list(map(Unmapped._make, manifest.unmapped)),
+            sizes={language: Size._make(size) for language, size in manifest.sizes.items()},
+        )
 
     @property
     def skipped(self) -> dict[str, str]:
@@ -36,15 +72,36 @@ class Manifest(NamedTuple):
 
     @property
     def is_settled(self) -> bool:
-        return UNSETTLED not in self.files.values() and UNSETTLED not in self.sources.values()
+        return all(
+            UNSETTLED not in one.values() for one in (self.sources, self.files, self.watched)
+        )
 
     def lists_the_files_of(self, root: str) -> bool:
-        return bool(self.sources) and _unchanged(root, self.sources)
+        return self.environment == git_environment() and unchanged(root, self.sources)
 
     def describes(self, root: str) -> bool:
-        return self.lists_the_files_of(root) and _unchanged(root, self.files)
+        if not self.lists_the_files_of(root):
+            return False
+        return unchanged(root, self.files) and unchanged(root, self.watched)
 
 
-def _unchanged(root: str, stamps: dict[str, int]) -> bool:
+def sizes_of(rows: Iterable[CatalogRow]) -> dict[str, Size]:
+    listed = list(rows)
+    languages = sorted({language for row in listed for language in row.hidden_from})
+    return {
+        language: Size.of(row for row in listed if language not in row.hidden_from)
+        for language in ["", *languages]
+    }
+
+
+def git_environment() -> list[str]:
+    return [os.environ.get(name, "") for name in _GIT_VARIABLES]
+
+
+def unchanged(root: str, stamps: dict[str, int]) -> bool:
     prefix = os.path.join(root, "")
-    return all(stamp(prefix + path) == recorded for path, recorded in stamps.items())
+    return all(
+        # Only on Windows, and for a file on another drive, is a path here absolute.
+        stamp(path if path[1:2] == ":" and os.path.isabs(path) else prefix + path) == recorded
+        for path, recorded in stamps.items()
+    )

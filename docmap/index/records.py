@@ -1,13 +1,12 @@
-"""What the index stores."""
+"""What the index stores, besides the parts of a `Document`."""
 
 import json
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from docmap.scan.records import Asset, Section
-from docmap.scan.shapes import COLUMNS
+from docmap.scan.document import Asset, Standing
 
-Fields = dict[str, Any]  # of one document
+Fields = dict[str, Any]  # the values of one of tantivy's documents, by the schema's names
 _ENCODER = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), check_circular=False)
 
 
@@ -21,66 +20,63 @@ def digest(data: bytes) -> str:
     return sha256(data).hexdigest()[:24]
 
 
-class Entry(NamedTuple):
-    """A passage, with all that ranking needs to know of it."""
+class Passage(NamedTuple):
+    """A section or, if that is long, a part of one. This is what a lookup ranks."""
 
     path: str
+    section_number: int  # from 0
+    part: int  # from 0
+    parts: int  # how many its section has
+    line: int  # where it starts
+    section_count: int  # how many sections its file has
     section_line: int
-    line: int
-    end_line: int
+    section_end_line: int
+    section_tokens: int
+    section_hash: int  # of the section's text, to find copies by
     anchor: str
     headings: Sequence[str]  # outermost first
-    length: int  # of the analysed body, in bytes
-    outline_place: int  # its section's, from 0
-    outline_size: int  # sections in its file
+    kind: str  # of its file
+    language: str  # of its file
+    standing: Standing  # of its file, or else of its section
+    successor: str
     opens_file: bool
-    link_share: float  # how much of it is links, as in a contents list
-    # Analysed text:
-    head: str  # its heading, and what front matter says of the file
+    link_share: float  # how much of it is links, as in a list of contents
+    length: int  # of `body`, in bytes
+    # The rest is text as `terms.analyse` gives it:
+    head: str  # its heading and, if it opens the file, the file's other names
     trail: str  # the headings above it, and the path
     body: str  # a statement a line
 
 
-class Source(NamedTuple):
-    """A file as it was indexed. Replies quote this, so they never mix two versions of it."""
-
-    asset: Asset
-    sections: list[Section]
-    other_anchors: dict[str, int]
-    key_terms: dict[str, int]  # word -> how prominent it is here
-    shape: str
-    lines: list[str]
-
-    @classmethod
-    def from_stored(cls, outline: bytes, text: bytes) -> "Source":
-        asset, sections, other_anchors, key_terms, shape = json.loads(outline)
-        lines = text.decode().split("\n")[: len(shape)]
-        outlined = list(map(Section._make, sections))
-        return cls(Asset(*asset), outlined, other_anchors, key_terms, shape, lines)
-
-    def columns_above(self, line: int) -> str:
-        """The header of the table that has a row at `line`."""
-        return self.lines[self.shape.rindex(COLUMNS, 0, line)]
-
-
-class Cataloged(NamedTuple):
+class CatalogRow(NamedTuple):
     """What the index holds of one file."""
 
     asset: Asset
-    digest: str
-    entries: int
-    length: int  # of its entries together
+    digest: str  # of its bytes
+    passages: int
+    length: int  # of its passages together
+    hidden_from: Sequence[str]  # the askers' languages that get a translation of it instead
 
     @classmethod
-    def from_json(cls, fields: list[Any]) -> "Cataloged":
-        return cls(Asset(*fields[0]), *fields[1:])
+    def from_json(cls, fields: list[Any]) -> "CatalogRow":
+        row = cls._make(fields)
+        return row._replace(asset=Asset._make(row.asset))
+
+
+class Job(NamedTuple):
+    """A file that has to be indexed."""
+
+    path: str
+    size: int
+    blob: str = ""  # what to ask git for, if a sparse checkout leaves the file out
+    hidden_from: Sequence[str] = ()
 
 
 class Prepared(NamedTuple):
-    """A file, ready for the index."""
+    """A file, ready for the index. With neither a row nor a problem, it turned out to be no doc."""
 
     path: str
     stamp: int
-    cataloged: Cataloged | None  # None if it could not be read
-    documents: list[Fields]
-    problem: str = ""
+    row: CatalogRow | None = None
+    stored: Sequence[Fields] = ()
+    problem: str = ""  # why it could not be read

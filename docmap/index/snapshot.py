@@ -1,21 +1,30 @@
 """The index at one commit. Whatever it answers is what a fresh index of the same files would."""
 
 import json
-from collections.abc import Iterable, Sequence
-from functools import cached_property, lru_cache
+from collections.abc import Collection, Iterable, Sequence
 from math import log
+from typing import Any, NamedTuple
 
-from tantivy import DocAddress, Index, Occur, Query
+from tantivy import DocAddress, Occur, Query, Searcher
 
-from docmap.index.manifest import Manifest
-from docmap.index.records import Cataloged, Entry, Source
-from docmap.index.schema import CATALOG, MANIFEST, anchor_tag, source_tag, term_query
-from docmap.scan.records import Asset
+from docmap.index import schema
+from docmap.index.damage import IndexFailureError, uses_tantivy
+from docmap.index.manifest import Manifest, sizes_of
+from docmap.index.records import CatalogRow, Passage
+from docmap.index.schema import SCHEMA, term_query
+from docmap.scan.document import Block, Document, Outline, Text
 
-_COMMON_ANCHOR = 10
+_COMMON_ANCHOR = 10  # files
 _REMEMBERED_COUNTS = 50_000
-_REMEMBERED_SOURCES = 32
 _MAX_THESAURUS_LINES = 3000
+
+
+class Candidate(NamedTuple):
+    """A passage that a search found, before it is read."""
+
+    score: float
+    headings_hash: int  # alike for the parts of one section, and for versions of it
+    address: DocAddress
 
 
 def all_of(field: str, terms: Sequence[str]) -> Query:
@@ -24,17 +33,59 @@ def all_of(field: str, terms: Sequence[str]) -> Query:
     return Query.boolean_query([(Occur.Must, term_query(field, term)) for term in terms])
 
 
-class Snapshot:
-    def __init__(self, index: Index) -> None:
-        self.searcher = index.searcher()
-        self.manifest = Manifest.from_json(self._stored(MANIFEST)[0])
-        self.frequency = lru_cache(_REMEMBERED_COUNTS)(self._frequency)
-        self.source = lru_cache(_REMEMBERED_SOURCES)(self._source)
+@uses_tantivy
+def read_manifest(searcher: Searcher) -> Manifest:
+    try:
+        return Manifest.from_json(_stored(searcher, schema.MANIFEST, "record"))
+    except (TypeError, AttributeError) as error:
+        raise IndexFailureError("it was written in another format") from error
 
-    @cached_property
-    def catalog(self) -> dict[str, Cataloged]:
-        rows = json.loads(self._stored(CATALOG)[0])
-        return {file.asset.path: file for file in map(Cataloged.from_json, rows)}
+
+class Snapshot:
+    """It may leave some docs out, and then counts and searches as if they were not indexed.
+
+    It holds no reference to itself, so that its files are closed as soon as it is dropped.
+    """
+
+    def __init__(
+        self,
+        searcher: Searcher,
+        manifest: Manifest,
+        withheld: Collection[str] = (),
+        language: str = "",
+    ) -> None:
+        self.manifest = manifest
+        self.size = manifest.sizes[language]
+        self._searcher = searcher
+        self._withheld = withheld
+        self._catalog: dict[str, CatalogRow] | None = None
+        self._counts: dict[tuple[str, tuple[str, ...]], int] = {}
+        self._by_language: dict[str, Snapshot] = {}
+        self._exclusions = [term_query("tag", schema.hidden_tag(language))] if language else []
+        if withheld:
+            tags = [schema.file_tag(path) for path in withheld]
+            self._exclusions.append(Query.term_set_query(SCHEMA, "tag", tags))
+
+    def without(self, paths: Collection[str]) -> "Snapshot":
+        if not (withheld := {*paths, *self._withheld}):
+            return self
+        manifest = self.manifest._replace(
+            files={path: one for path, one in self.manifest.files.items() if path not in withheld},
+            unread={
+                path: why for path, why in self.manifest.unread.items() if path not in withheld
+            },
+            sizes=sizes_of(row for path, row in self.catalog().items() if path not in withheld),
+        )
+        return Snapshot(self._searcher, manifest, withheld)
+
+    def for_language(self, language: str) -> "Snapshot":
+        """With one version of each translated doc: the one for those who ask in `language`."""
+        if language not in self.manifest.sizes:
+            return self
+        if language not in self._by_language:
+            view = Snapshot(self._searcher, self.manifest, self._withheld, language)
+            self._by_language[language] = view
+        return self._by_language[language]
 
     def holds(self, path: str) -> bool:
         return path in self.manifest.files and path not in self.manifest.unread
@@ -42,47 +93,120 @@ class Snapshot:
     def paths(self) -> list[str]:
         return [path for path in self.manifest.files if path not in self.manifest.unread]
 
-    def _source(self, path: str) -> Source:
-        return Source.from_stored(*self._stored(source_tag(path)))
+    @uses_tantivy
+    def catalog(self) -> dict[str, CatalogRow]:
+        if self._catalog is None:
+            rows = map(CatalogRow.from_json, self._record(schema.CATALOG))
+            self._catalog = {r.asset.path: r for r in rows if r.asset.path not in self._withheld}
+        return self._catalog
 
+    @uses_tantivy
+    def inventory(self) -> bytes:
+        return _stored(self._searcher, schema.INVENTORY, "record")
+
+    @uses_tantivy
+    def outline(self, path: str) -> Outline:
+        return Outline.from_json(self._record(schema.outline_tag(path))["outline"])
+
+    @uses_tantivy
+    def key_terms(self, path: str) -> dict[str, int]:
+        """The words that a file dwells on, and how prominent each is there."""
+        return dict(self._record(schema.outline_tag(path))["key_terms"])
+
+    @uses_tantivy
+    def text(self, path: str) -> Text:
+        stored = self._record(schema.outline_tag(path), "content")
+        return Text(stored["rows"], stored["lines"] or range(1, len(stored["rows"]) + 1))
+
+    @uses_tantivy
+    def blocks(self, path: str, section_number: int, part: int) -> list[Block]:
+        stored = self._record(schema.passage_tag(path, section_number, part), "content")
+        return list(map(Block.from_json, stored))
+
+    @uses_tantivy
+    def passage(self, path: str, section_number: int, part: int) -> Passage | None:
+        tag = schema.passage_tag(path, section_number, part)
+        return next(iter(self.passages(self._find(term_query("tag", tag), 1))), None)
+
+    @uses_tantivy
+    def passages(self, addresses: Iterable[DocAddress]) -> list[Passage]:
+        records = (self._searcher.doc(address)["record"][0] for address in addresses)
+        return [Passage._make(json.loads(record.decode())) for record in records]
+
+    def document(self, path: str) -> Document:
+        outline = self.outline(path)
+        blocks: dict[int, list[Block]] = {}
+        for number, section in enumerate(outline.sections):
+            first = self.passage(path, number, 0)
+            parts = [self.blocks(path, number, part) for part in range(first.parts if first else 0)]
+            blocks[section.row] = [b for part in parts for b in part if b.kind != "summary"]
+        return Document(outline, self.text(path), blocks)
+
+    @uses_tantivy
     def files_with_anchor(self, anchor: str) -> list[str]:
-        """None, if so many have it that it names nothing."""
-        hits = self.searcher.search(
-            term_query("tag", anchor_tag(anchor)), _COMMON_ANCHOR, count=False
-        ).hits
-        outlines = [json.loads(self.searcher.doc(address)["record"][0]) for _, address in hits]
-        return (
-            sorted(Asset(*asset).path for asset, *_ in outlines)
-            if len(hits) < _COMMON_ANCHOR
-            else []
-        )
-
-    def entry(self, address: DocAddress) -> Entry:
-        document = self.searcher.doc(address)
-        facts = json.loads(document["record"][0].decode())
-        return Entry._make(facts + document["text"][0].decode().split("\t"))
-
-    def thesaurus_lines(self, keys: Iterable[str]) -> list[str]:
-        if not (triggers := [key for key in keys if self.searcher.doc_freq("trigger", key)]):
+        """Empty if very many have it, since an anchor such as "usage" points to none of them."""
+        found = self._find(term_query("tag", schema.anchor_tag(anchor)), _COMMON_ANCHOR)
+        if len(found) == _COMMON_ANCHOR:
             return []
-        query = Query.boolean_query(
-            [(Occur.Should, term_query("trigger", key)) for key in triggers]
-        )
-        hits = self.searcher.search(query, _MAX_THESAURUS_LINES, count=False).hits
-        return sorted(self.searcher.doc(address)["record"][0].decode() for _, address in hits)
+        records = [json.loads(self._searcher.doc(address)["record"][0]) for address in found]
+        return sorted(Outline.from_json(record["outline"]).asset.path for record in records)
+
+    @uses_tantivy
+    def thesaurus_lines(self, keys: Iterable[str]) -> list[str]:
+        if not (triggers := [key for key in keys if self._searcher.doc_freq("trigger", key)]):
+            return []
+        query = Query.boolean_query([(Occur.Should, term_query("trigger", t)) for t in triggers])
+        hits = self._searcher.search(query, _MAX_THESAURUS_LINES, count=False).hits
+        return sorted(self._searcher.doc(address)["record"][0].decode() for _, address in hits)
+
+    @uses_tantivy
+    def search(self, query: Query, limit: int) -> list[Candidate]:
+        """Best first, by the query's score and the passage's prior."""
+        visible = self._visible(query)
+        hits = self._searcher.search(visible, limit, count=False, weight_by_field="prior").hits
+        hashes = self._searcher.fast_field_values("headings_hash", [address for _, address in hits])
+        return [
+            Candidate(score, int(headings_hash or 0), address)
+            for (score, address), headings_hash in zip(hits, hashes, strict=True)
+        ]
 
     def rarity(self, frequency: int) -> float:
         """BM25's inverse document frequency."""
-        return log(1 + (self.manifest.entries - frequency + 0.5) / (frequency + 0.5))
+        return log(1 + (self.size.passages - frequency + 0.5) / (frequency + 0.5))
 
-    def _frequency(self, terms: tuple[str, ...], field: str = "term") -> int:
-        """How many live documents hold all of `terms`."""
-        including_deleted = min([self.searcher.doc_freq(field, term) for term in terms])
-        if including_deleted == 0 or (len(terms) == 1 and not self.manifest.has_deletions):
-            return including_deleted
-        return int(self.searcher.search(all_of(field, terms), 1).count)  # type: ignore[attr-defined]
+    def frequency(self, terms: tuple[str, ...], field: str = "term") -> int:
+        """How many passages hold all of `terms`; or with the field "tag", how many files."""
+        if (count := self._counts.get((field, terms))) is None:
+            if len(self._counts) > _REMEMBERED_COUNTS:
+                self._counts.clear()
+            count = self._counts[field, terms] = self._count(terms, field)
+        return count
 
-    def _stored(self, tag: str) -> tuple[bytes, bytes]:
-        [(_, address)] = self.searcher.search(term_query("tag", tag), 2, count=False).hits
-        document = self.searcher.doc(address)
-        return document["record"][0], document.get_first("text") or b""
+    @uses_tantivy
+    def _count(self, terms: tuple[str, ...], field: str) -> int:
+        at_most = min([self._searcher.doc_freq(field, term) for term in terms])
+        is_exact = len(terms) == 1 and not (self.manifest.has_deletions or self._exclusions)
+        if at_most == 0 or is_exact:
+            return at_most
+        result = self._searcher.search(self._visible(all_of(field, terms)), 1)
+        return int(result.count)  # type: ignore[attr-defined]
+
+    def _visible(self, query: Query) -> Query:
+        if not self._exclusions:
+            return query
+        excluded = [(Occur.MustNot, exclusion) for exclusion in self._exclusions]
+        return Query.boolean_query([(Occur.Must, query), *excluded])
+
+    def _find(self, query: Query, limit: int) -> list[DocAddress]:
+        hits = self._searcher.search(self._visible(query), limit, count=False).hits
+        return [address for _, address in hits]
+
+    def _record(self, tag: str, field: str = "record") -> Any:
+        return json.loads(_stored(self._searcher, tag, field))
+
+
+def _stored(searcher: Searcher, tag: str, field: str) -> bytes:
+    """Unless exactly one of tantivy's documents has the tag, the index is damaged."""
+    [(_, address)] = searcher.search(term_query("tag", tag), 2, count=False).hits
+    [value] = searcher.doc(address)[field]
+    return bytes(value)

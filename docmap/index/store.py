@@ -3,112 +3,154 @@
 import os
 import threading
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
-from typing import TYPE_CHECKING, TypeVar
+from contextlib import suppress
+from typing import TYPE_CHECKING, NamedTuple
 
 from tantivy import Index
 
 from docmap.errors import DocmapError
-from docmap.index.homes import LOCK_FILE, identity, writable_homes
+from docmap.index.damage import IndexFailureError, uses_tantivy
+from docmap.index.locations import LOCK_FILE, identity, writable_locations
+from docmap.index.manifest import unchanged
 from docmap.index.schema import SCHEMA
-from docmap.index.snapshot import Snapshot
+from docmap.index.snapshot import Snapshot, read_manifest
 from docmap.scan.stamps import CLOCK_TICK
 
 if TYPE_CHECKING:
     from docmap.index.update import Progress
 
-_Result = TypeVar("_Result")
+_PAUSES = (0.02, 0.1, 0.5)  # seconds, before each further try of a commit that may yet pass
+
+
+class Request(NamedTuple):
+    """How to bring the index up to date."""
+
+    progress: "Progress | None" = None
+    thorough: bool = False  # also look at every JSON, YAML, SQL and text file that is no doc
+    rebuild: bool = False
 
 
 class Store:
     def __init__(self, root: str) -> None:
+        self.location: str | None = None  # the index's folder; None while it lives in memory
         self._root = root
         self._lock = threading.Lock()
         self._snapshot: Snapshot | None = None
-        self._in_memory: tuple[Index, Snapshot] | None = None
-        self.home: str | None = None  # None while the index lives in memory
+        # Each is opened once and kept, since opening one starts a thread. By location:
+        self._indexes: dict[str | None, Index] = {}
 
-    def use(
-        self, job: Callable[[Snapshot], _Result], progress: "Progress | None" = None
-    ) -> _Result:
-        """Run `job` on the files as they are now."""
-        snapshot = self._fresh(progress)
-        with _unless_damaged():  # damage may only show once it is read
-            return job(snapshot)
-        return job(self._fresh(progress, rebuild=True))
+    def fresh(self, request: Request) -> Snapshot:
+        """The index of the files as they are now."""
+        with self._lock:
+            if request.rebuild or not self._is_current(self._snapshot, request):
+                self._snapshot = self._refresh(request)
+            assert self._snapshot
+            return self._snapshot
 
     def settled(self, just_wrote: bool) -> Snapshot:
         """Wait for new files to get lasting stamps, so that the next lookup need not write."""
         if self._snapshot and not just_wrote and self._snapshot.manifest.is_settled:
             return self._snapshot
         time.sleep(CLOCK_TICK / 1e9)
-        return self._fresh(None)
+        return self.fresh(Request())
 
-    def _fresh(self, progress: "Progress | None", rebuild: bool = False) -> Snapshot:
-        with self._lock:
-            if rebuild or not (self._snapshot and self._is_current(self._snapshot)):
-                self._snapshot = self._refresh(progress, rebuild)
-            return self._snapshot
+    def _is_current(self, snapshot: Snapshot | None, request: Request) -> bool:
+        if snapshot is None or not snapshot.manifest.describes(self._root):
+            return False
+        if not request.thorough:
+            return True
+        from docmap.index.changes import Inventory
 
-    def _is_current(self, snapshot: Snapshot) -> bool:
-        return snapshot.manifest.describes(self._root)
+        with suppress(IndexFailureError):
+            return unchanged(self._root, Inventory.from_json(snapshot.inventory()).others)
+        return False
 
-    def _refresh(self, progress: "Progress | None", rebuild: bool) -> Snapshot:
+    def _refresh(self, request: Request) -> Snapshot:
         if not os.path.isdir(self._root):
             raise DocmapError(f"{self._root} is not a folder. Name the repo's root.")
-        for home in writable_homes(self._root):
-            self.home = home
-            with _unless_damaged():  # or on a full disk
-                return self._refresh_on_disk(home, progress, rebuild)
-        self.home = None
-        index, old = self._in_memory if self._in_memory and not rebuild else (Index(SCHEMA), None)
-        self._in_memory = index, self._update(index, old, progress)
-        return self._in_memory[1]
+        for location in writable_locations(self._root):
+            self.location = location
+            with suppress(IndexFailureError):  # as on a full disk; the next location may do
+                return self._refresh_on_disk(location, request)
+        self.location = None
+        return self._bring_up_to_date(request)
 
-    def _refresh_on_disk(self, home: str, progress: "Progress | None", rebuild: bool) -> Snapshot:
-        folder = os.path.join(home, "index")
-        if not rebuild and (opened := self._open(folder)) and self._is_current(opened[1]):
-            return opened[1]
-        import shutil
-
+    def _refresh_on_disk(self, location: str, request: Request) -> Snapshot:
+        if not request.rebuild and (stored := self._stored()) and self._is_current(stored, request):
+            return stored
         from filelock import FileLock
 
         # Tantivy allows one writer and does not wait for it, so we do, and then look again.
-        with FileLock(os.path.join(home, LOCK_FILE)):
-            if not rebuild and (opened := self._open(folder)):
-                index, old = opened
-                with _unless_damaged():
-                    return old if self._is_current(old) else self._update(index, old, progress)
-            shutil.rmtree(folder, ignore_errors=True)
-            os.makedirs(folder, exist_ok=True)
-            return self._update(Index(SCHEMA, folder, reuse=False), None, progress)
+        with FileLock(os.path.join(location, LOCK_FILE)):
+            return self._bring_up_to_date(request)
 
-    def _open(self, folder: str) -> tuple[Index, Snapshot] | None:
-        with _unless_damaged(), suppress(TypeError, LookupError):  # another format's manifest
-            index = Index.open(folder)
-            index.config_reader("manual")
-            snapshot = Snapshot(index)
-            if snapshot.manifest.identity == identity(self._root, self.home):
-                return index, snapshot
-        return None
+    def _bring_up_to_date(self, request: Request) -> Snapshot:
+        if not request.rebuild and (old := self._stored()):
+            if self._is_current(old, request):
+                return old
+            with suppress(IndexFailureError):
+                return self._update(old, request)
+        self._start_afresh()
+        return self._update(None, request)
 
-    def _update(self, index: Index, old: Snapshot | None, progress: "Progress | None") -> Snapshot:
+    def _update(self, old: Snapshot | None, request: Request) -> Snapshot:
         from docmap.index.update import update
 
-        index.config_reader("manual")
-        update(index, old, self._root, identity(self._root, self.home), progress)
-        index.reload()
-        return Snapshot(index)
+        index, made_by = self._indexes[self.location], identity(self._root, self.location)
+        for pause in (*_PAUSES, None):
+            try:
+                update(index, old, self._root, made_by, request.progress)
+                break
+            except IndexFailureError as error:
+                if pause is None or not error.may_pass:
+                    raise
+                time.sleep(pause)
+        return _latest(index)
+
+    def _stored(self) -> Snapshot | None:
+        """The last commit in this location, if it can be read and this program made it here."""
+        try:
+            if self.location not in self._indexes:
+                if self.location is None:
+                    return None
+                self._indexes[self.location] = _opened(_folder(self.location))
+            snapshot = _latest(self._indexes[self.location])
+        except IndexFailureError:
+            self._indexes.pop(self.location, None)
+            return None
+        is_ours = snapshot.manifest.identity == identity(self._root, self.location)
+        return snapshot if is_ours else None
+
+    def _start_afresh(self) -> None:
+        self._indexes[self.location] = _created(self.location and _folder(self.location))
 
 
-@contextmanager
-def _unless_damaged() -> Iterator[None]:
-    """Tantivy reports trouble as ValueError or as a panic."""
-    try:
-        yield
-    except (OSError, ValueError):
-        pass
-    except BaseException as error:
-        if type(error).__name__ != "PanicException":  # which cannot be imported
-            raise
+def _folder(location: str) -> str:
+    return os.path.join(location, "index")
+
+
+@uses_tantivy
+def _opened(folder: str) -> Index:
+    index = Index.open(folder)
+    index.config_reader("manual")
+    return index
+
+
+@uses_tantivy
+def _created(folder: str | None) -> Index:
+    """An empty index in `folder`, or in memory."""
+    if folder:
+        import shutil
+
+        shutil.rmtree(folder, ignore_errors=True)
+        os.makedirs(folder, exist_ok=True)
+    index = Index(SCHEMA, folder, reuse=False)
+    index.config_reader("manual")
+    return index
+
+
+@uses_tantivy
+def _latest(index: Index) -> Snapshot:
+    index.reload()
+    searcher = index.searcher()
+    return Snapshot(searcher, read_manifest(searcher))

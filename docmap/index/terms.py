@@ -30,7 +30,7 @@ _TRADITIONAL_IN_GB2312 = "乾吒夥後徵拚捱摺於榘菸薹袷醣麴麽"
 _word_terms: dict[str, str] = {}  # a plain dict is the quickest memo
 
 
-def tokens(text: str) -> list[str]:
+def split_text(text: str) -> list[str]:
     """Words, identifiers, runs and line ends. Runs come in Simplified Chinese."""
     if not text.isascii():
         # This is NFKC; in two steps, the slow second one is skipped for most text.
@@ -40,7 +40,7 @@ def tokens(text: str) -> list[str]:
 
 def analyse(text: str) -> str:
     known = _word_terms.get
-    terms = [t if t >= "\u2000" else known(t) or _analyse_word(t) for t in tokens(text)]
+    terms = [t if t >= "\u2000" else known(t) or _analyse_word(t) for t in split_text(text)]
     return f" {' '.join(terms)} "
 
 
@@ -48,7 +48,7 @@ def phrase(text: str, stemmed: bool = True) -> str:
     """A word or phrase as it stands in analysed text, without the whole forms of identifiers."""
     if stemmed and text.isascii() and text.islower() and text.replace(" ", "").isalpha():
         return analyse(text).strip()
-    words = [part for t in tokens(text) for part in ([t] if is_run(t) else split_word(t)[1])]
+    words = [part for t in split_text(text) for part in ([t] if is_run(t) else split_word(t)[1])]
     return " ".join(map(stem, words) if stemmed else words)
 
 
@@ -74,7 +74,9 @@ def needle_and_terms(text: str) -> tuple[str, tuple[str, ...]]:
         terms += (
             [piece[n : n + 2] for n in range(len(piece) - 1 or 1)] if is_run(piece) else [piece]
         )
-    return " " * (not is_run(pieces[0])) + text + " " * (not is_run(pieces[-1])), tuple(terms)
+    # A word must match whole, so it takes the spaces around it. Chinese may match within a run.
+    before, after = ("" if is_run(piece) else " " for piece in (pieces[0], pieces[-1]))
+    return before + text + after, tuple(terms)
 
 
 def is_run(token: str) -> bool:

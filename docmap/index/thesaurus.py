@@ -23,6 +23,8 @@ _phrase = cache(phrase)
 
 
 class Concept(NamedTuple):
+    """One line of the thesaurus."""
+
     topic: str  # the file that it comes from
     written: list[str]  # what to look for in the docs
     spoken: list[str]  # what only questions say
@@ -32,9 +34,8 @@ class Concept(NamedTuple):
         return self.spoken if self.related else self.written + self.spoken
 
     def to_line(self) -> str:
-        return "|".join(
-            [self.topic, ",".join(self.written), ",".join(self.spoken), ">" * self.related]
-        )
+        mark = ">" if self.related else ""
+        return "|".join([self.topic, ",".join(self.written), ",".join(self.spoken), mark])
 
     @classmethod
     def from_line(cls, line: str) -> "Concept":
@@ -74,13 +75,8 @@ def own_concepts(groups: Sequence[Sequence[str]]) -> list[Concept]:
 
 def _phrases(listed: str) -> list[str]:
     """The files hold Chinese as it is analysed, and analysing it all again would slow a build."""
-    return [
-        *{
-            entry if min(entry) >= "一" else _phrase(entry): 0
-            for entry in listed.split(", ")
-            if entry
-        }
-    ]
+    words = filter(None, listed.split(", "))
+    return list(dict.fromkeys(word if min(word) >= "一" else _phrase(word) for word in words))
 
 
 def _lines(topic: str) -> list[str]:

@@ -16,21 +16,22 @@ from collections.abc import Iterator
 from typing import IO
 
 from docmap.errors import DocmapError
-from docmap.index.records import Prepared
+from docmap.index.records import Job, Prepared
 
 _BYTES_PER_WORKER = 400_000  # less than this is done before a worker has started
 _MAX_WORKERS = 6  # beyond that, the one writer is the limit
-_BACKLOG = 256
+_BACKLOG = 64  # files that may wait for the writer
 
 
 @contextlib.contextmanager
-def preparing(root: str, sizes: dict[str, int]) -> Iterator[Iterator[Prepared]]:
+def preparing(root: str, jobs: list[Job]) -> Iterator[Iterator[Prepared]]:
     """Start on the files at once. The results come in any order."""
-    count = min(os.cpu_count() or 1, _MAX_WORKERS, sum(sizes.values()) // _BYTES_PER_WORKER)
+    total_size = sum(job.size for job in jobs)
+    count = min(os.cpu_count() or 1, _MAX_WORKERS, total_size // _BYTES_PER_WORKER, len(jobs))
     if not (count and sys.executable):
-        yield _prepare_here(root, list(sizes))
+        yield _prepare_here(root, jobs)
         return
-    paths = sorted(sizes, key=sizes.__getitem__, reverse=True)
+    jobs = sorted(jobs, key=lambda job: -job.size)
     results: queue.Queue[Prepared | None] = queue.Queue(_BACKLOG)
     # -P keeps the current folder, which may be anybody's repo, off the import path.
     command = [sys.executable, "-P", "-m", __name__]
@@ -43,10 +44,10 @@ def preparing(root: str, sizes: dict[str, int]) -> Iterator[Iterator[Prepared]]:
                 command, stdin=pipe, stdout=pipe, env=environment, start_new_session=True
             )
             workers.append(worker)
-            arguments = (worker.stdin, worker.stdout, (root, paths[number::count]), results)
+            arguments = (worker.stdin, worker.stdout, (root, jobs[number::count]), results)
             threads.append(threading.Thread(target=_converse, args=arguments, daemon=True))
             threads[-1].start()
-        yield _collect(results, count, len(paths))
+        yield _collect(results, count, len(jobs))
     finally:
         for worker in workers:
             worker.kill()
@@ -56,11 +57,11 @@ def preparing(root: str, sizes: dict[str, int]) -> Iterator[Iterator[Prepared]]:
                 results.get(timeout=0.001)
 
 
-def _prepare_here(root: str, paths: list[str]) -> Iterator[Prepared]:
-    for path in paths:
-        from docmap.index.documents import prepare  # loads the parsers
+def _prepare_here(root: str, jobs: list[Job]) -> Iterator[Prepared]:
+    for job in jobs:
+        from docmap.index.prepare import prepare  # with no jobs, nothing need be loaded
 
-        yield prepare(root, path)
+        yield prepare(root, job)
 
 
 def _collect(
@@ -91,9 +92,9 @@ def _converse(
 
 def _work() -> None:
     gc.set_threshold(50_000)  # almost all that is allocated here is freed without its help
-    root, paths = pickle.load(sys.stdin.buffer)
+    root, jobs = pickle.load(sys.stdin.buffer)
     try:
-        for file in _prepare_here(root, paths):
+        for file in _prepare_here(root, jobs):
             pickle.dump(file, sys.stdout.buffer)
         sys.stdout.flush()
     except BrokenPipeError:  # the parent is gone

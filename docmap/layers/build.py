@@ -3,15 +3,19 @@
 import os
 from typing import NamedTuple
 
-from docmap.config import Config
+from docmap.config import CONFIG_FILE, Config
 from docmap.errors import DocmapError
+from docmap.filenames import folders_to
+from docmap.index.manifest import Unmapped
 from docmap.index.snapshot import Snapshot
 from docmap.layers.cards import index_lines
+from docmap.layers.review import Review, review
 from docmap.layers.shell import is_listed, shell_block
-from docmap.layers.splice import shell_path, with_block
-from docmap.scan.ignores import tracked_files
-from docmap.scan.records import Asset
-from docmap.textfile import rewrite
+from docmap.layers.splice import current_block, shell_path, with_block
+from docmap.safewrite import rewrite
+from docmap.scan.document import Asset
+from docmap.scan.markdown.layout import START
+from docmap.textfile import Decoded, read_or_empty
 from docmap.tokens import count_tokens
 
 
@@ -19,15 +23,33 @@ class Shell(NamedTuple):
     path: str
     block: str
     assets: list[Asset]  # those that it was made from
+    unfetched: list[str]  # tracked docs that a sparse checkout cannot read, so the block lacks them
+
+    def review(self, block: str) -> Review:
+        return review(block, self.block, self.assets)
+
+    def put_into(self, file: Decoded) -> str:
+        """A block that says the same in a formatter's layout is left as it is."""
+        _, old = current_block(file.text)
+        if old and (self.unfetched or self.review(old).is_current):
+            return file.text
+        return with_block(file, self.block)
+
+
+class Written(NamedTuple):
+    changed: bool = False
+    replaced: Review | None = None  # of the block that was there
 
 
 class BuildReport(NamedTuple):
     files: int
     skipped: dict[str, str]  # path -> why
+    unmapped: list[Unmapped]
     shell_path: str | None
     shell_changed: bool
     shell_characters: int
-    untracked: list[str]  # they shape the shell here, but would not in a fresh clone
+    untracked: list[str]  # they are searched, but are not in the shell
+    warnings: list[str]  # about the shell
     index_tokens: int
     text_tokens: int
     passages: int
@@ -35,41 +57,105 @@ class BuildReport(NamedTuple):
 
 
 def plan_shell(root: str, snapshot: Snapshot) -> Shell | None:
-    config = snapshot.manifest.config
-    if config.shell is None:
+    manifest = snapshot.manifest
+    if manifest.config.shell is None:
         return None
-    path = shell_path(root, config.shell)
-    # A submodule or nested repository may be absent from the next checkout.
-    nested = tuple(snapshot.manifest.nested_repositories)
+    path, private = shell_path(root, manifest.config.shell), set(manifest.private)
     assets = [
-        f.asset
-        for f in snapshot.catalog.values()
-        if is_listed(f.asset, path) and not f.asset.path.startswith(nested)
+        row.asset
+        for row in snapshot.catalog().values()
+        if is_listed(row.asset, path) and row.asset.path not in private
     ]
-    return Shell(path, shell_block(assets, config.budgets.shell), assets)
+    unfetched = [path for path in manifest.left_out if path in manifest.unread]
+    return Shell(path, shell_block(assets, manifest.config.budgets.shell), assets, unfetched)
 
 
-def write_shell(root: str, shell: Shell) -> bool:
+def write_shell(root: str, shell: Shell | None) -> Written:
+    if shell is None:
+        return Written()
+    old_blocks = []
+
+    def edit(file: Decoded) -> str:
+        if (new := shell.put_into(file)) != file.text:
+            old_blocks.append(current_block(file.text)[1])
+        return new
+
     try:
-        return rewrite(os.path.join(root, shell.path), lambda file: with_block(file, shell.block))
+        changed = rewrite(os.path.join(root, shell.path), edit)
     except DocmapError as error:
         raise DocmapError(f"{shell.path}: {error}") from error
+    return Written(changed, shell.review(old_blocks[-1]) if changed else None)
 
 
-def report(root: str, snapshot: Snapshot, shell: Shell | None, changed: bool) -> BuildReport:
-    assets = [file.asset for file in snapshot.catalog.values()]
-    tracked = tracked_files(root) if shell else None
+def stray_blocks(root: str, assets: list[Asset], shell_file: str | None) -> list[str]:
+    """Files that hold a block which no build refreshes, as after `shell:` was changed."""
+    marked = {asset.path for asset in assets if asset.has_shell}
+    usual = Config().shell or ""
+    if usual != shell_file and _holds_marker(os.path.join(root, usual)):  # it may not be mapped
+        marked.add(usual)
+    own = os.path.join(root, shell_file or "")
+    return [
+        path
+        for path in sorted(marked)
+        if not (_is_same_file(os.path.join(root, path), own) or _has_its_own_root(root, path))
+    ]
+
+
+def _holds_marker(file: str) -> bool:
+    try:
+        return START.encode() in read_or_empty(file).replace(b"\r", b"\n").split(b"\n")
+    except DocmapError:
+        return False
+
+
+def _is_same_file(one: str, other: str) -> bool:
+    return os.path.exists(one) and os.path.exists(other) and os.path.samefile(one, other)
+
+
+def _has_its_own_root(root: str, path: str) -> bool:
+    marks = (folder + mark for folder in folders_to(path) for mark in (CONFIG_FILE, ".git"))
+    return any(os.path.lexists(os.path.join(root, mark)) for mark in marks)
+
+
+def report(root: str, snapshot: Snapshot, shell: Shell | None, written: Written) -> BuildReport:
+    manifest = snapshot.manifest
+    assets = [row.asset for row in snapshot.catalog().values()]
+    own_file = shell.path if shell else None
+    warnings = _warnings(shell, written) if shell else []
+    warnings += [
+        f"{path} holds a docmap block that is no longer refreshed. Delete it."
+        for path in stray_blocks(root, assets, own_file)
+    ]
+    untracked = set(manifest.untracked)
     return BuildReport(
         files=len(assets),
-        skipped=snapshot.manifest.skipped,
-        shell_path=shell.path if shell else None,
-        shell_changed=changed,
+        skipped={p: why for p, why in manifest.skipped.items() if p not in manifest.left_out},
+        unmapped=manifest.unmapped,
+        shell_path=own_file,
+        shell_changed=written.changed,
         shell_characters=len(shell.block) if shell else 0,
-        untracked=(
-            [a.path for a in shell.assets if a.path not in tracked] if shell and tracked else []
-        ),
+        untracked=[a.path for a in assets if a.path in untracked and is_listed(a, own_file or "")],
+        warnings=warnings,
         index_tokens=count_tokens("\n".join(index_lines(assets))),
         text_tokens=sum(asset.tokens for asset in assets),
-        passages=snapshot.manifest.entries,
-        config=snapshot.manifest.config,
+        passages=snapshot.size.passages,
+        config=manifest.config,
     )
+
+
+def _warnings(shell: Shell, written: Written) -> list[str]:
+    warnings = []
+    if shell.unfetched:
+        warnings.append(
+            f"this sparse checkout has not fetched {len(shell.unfetched):,} tracked docs, so they"
+            " are not searched and the shell is not refreshed. Build in a full checkout."
+        )
+    if written.replaced and written.replaced.typed:
+        warnings.append(
+            f"{shell.path} had text of its own inside docmap's block. It now stands under the"
+            f" block: {written.replaced.typed[0].strip()[:80]}"
+        )
+    if written.replaced and written.replaced.untrue:
+        dropped = "; ".join(written.replaced.untrue)
+        warnings.append(f"dropped from the shell, since no tracked doc has that name: {dropped}")
+    return warnings

@@ -1,14 +1,15 @@
 """Layer 2: a file's card, and a folder's index."""
 
+import posixpath
 from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from docmap.errors import DocmapError
-from docmap.index.salience import salient_words
+from docmap.index.distinctive import distinctive_words
 from docmap.index.snapshot import Snapshot
 from docmap.refs import command, section_ref
-from docmap.scan.records import Asset, Section
+from docmap.scan.document import Asset, Section
 from docmap.tokens import count_tokens, shorten
 
 _KEY_TERMS = 10
@@ -38,8 +39,8 @@ class CardPage(NamedTuple):
 
 
 def card_of(path: str, snapshot: Snapshot) -> Card:
-    source = snapshot.source(path)
-    asset, key_terms = source.asset, salient_words(source, snapshot)[:_KEY_TERMS]
+    outline = snapshot.outline(path)
+    asset, key_terms = outline.asset, distinctive_words(path, snapshot)[:_KEY_TERMS]
     return Card(
         path,
         asset.title,
@@ -48,7 +49,7 @@ def card_of(path: str, snapshot: Snapshot) -> Card:
         asset.aliases,
         key_terms,
         asset.tokens,
-        source.sections,
+        outline.sections,
     )
 
 
@@ -65,13 +66,12 @@ def file_page(card: Card, budget: int, page: int) -> CardPage:
         spelled = section.anchor_spells_title
         title = "" if spelled or not section.title else " " + shorten(section.title, _TITLE_TOKENS)
         indent = " " * max(0, section.level - top)
-        lines.append(
-            f"{indent}{section_ref('', section.anchor, section.line)}{title} ({section.tokens})"
-        )
+        ref = section_ref(card.path, section.anchor, section.line)
+        lines.append(f"{indent}{ref}{title} ({section.tokens})")
     heading = (
         f"{card.path}: {shorten(card.title, _TITLE_TOKENS)} ({card.kind}, {card.tokens} tokens)"
     )
-    return _paged(card.path, heading, lines, "Read one: docmap read PATH#ANCHOR", budget, page)
+    return _paged(card.path, heading, lines, "Read one: docmap read REF", budget, page)
 
 
 def folder_page(folder: str, assets: list[Asset], budget: int, page: int) -> CardPage:
@@ -88,11 +88,10 @@ def folder_page(folder: str, assets: list[Asset], budget: int, page: int) -> Car
         each = max(20, (room - _size(lines)) // (len(under) or 1) - 10)
         for name, inside in sorted(under.items()):
             unfolded = index_lines(inside, prefix) if len(inside) * _SHORTEST_LINE <= each else []
-            lines += (
-                unfolded
-                if unfolded and _size(unfolded) <= each
-                else [_folded_line(prefix + name, inside, each)]
-            )
+            if unfolded and _size(unfolded) <= each:
+                lines += unfolded
+            else:
+                lines.append(_folded_line(prefix + name, inside, each))
     heading = (
         f"{prefix or './'} {len(assets)} files, {sum(asset.tokens for asset in assets)} tokens"
     )
@@ -102,19 +101,20 @@ def folder_page(folder: str, assets: list[Asset], budget: int, page: int) -> Car
 def index_lines(assets: Sequence[Asset], prefix: str = "") -> list[str]:
     """Each asset's name and title, and as much of its summary as its size earns."""
     lines, current = [], ""
-    for asset in sorted(assets, key=lambda asset: asset.path.rpartition("/")[::2]):
-        folder, _, name = asset.path.removeprefix(prefix).rpartition("/")
+    for asset in sorted(assets, key=lambda asset: posixpath.split(asset.path)):
+        folder, name = posixpath.split(asset.path.removeprefix(prefix))
         if folder != current:
-            lines.append(f"{prefix}{(current := folder)}/")
+            lines.append(f"{prefix}{folder}/")
+            current = folder
         kind = "" if asset.kind == "doc" else f" [{asset.kind}]"
-        line = f"{' ' * bool(folder)}{name}{kind} {asset.title[:_TITLE_CHARACTERS]}"
-        spare = int(asset.tokens * _INDEX_SHARE)
-        spare -= count_tokens(line) if spare > 2 * _SHORTEST_SUMMARY else spare
-        lines.append(
-            f"{line}: {shorten(asset.summary, spare)}"
-            if asset.summary and spare >= _SHORTEST_SUMMARY
-            else line
-        )
+        indent = " " if folder else ""
+        line = f"{indent}{name}{kind} {asset.title[:_TITLE_CHARACTERS]}"
+        earned = int(asset.tokens * _INDEX_SHARE)
+        if asset.summary and earned > 2 * _SHORTEST_SUMMARY:
+            spare = earned - count_tokens(line)
+            if spare >= _SHORTEST_SUMMARY:
+                line += f": {shorten(asset.summary, spare)}"
+        lines.append(line)
     return lines
 
 

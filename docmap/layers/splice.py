@@ -1,12 +1,14 @@
-"""Putting the shell into an instruction file, and leaving every other byte alone."""
+"""Putting text into an instruction file and taking it out, leaving every other byte alone."""
 
 import os
 import re
 
 from docmap.errors import DocmapError
-from docmap.scan.kinds import is_asset
-from docmap.scan.markers import find_block
-from docmap.textfile import Decoded, resolve_inside, unix_newlines
+from docmap.filenames import resolve_inside
+from docmap.layers.review import typed_lines
+from docmap.scan.kinds import is_markdown
+from docmap.scan.markdown.layout import layout_of
+from docmap.textfile import Decoded, unix_newlines
 
 
 def shell_path(root: str, configured: str) -> str:
@@ -17,7 +19,7 @@ def shell_path(root: str, configured: str) -> str:
             f"{configured} leads outside the root. Set `shell:` in docmap.yaml to a file inside it."
         )
     if (
-        not is_asset(path)
+        not is_markdown(path)
         or ".git" in path.lower().split("/")
         or os.path.isdir(os.path.join(root, path))
     ):
@@ -27,53 +29,66 @@ def shell_path(root: str, configured: str) -> str:
 
 def current_block(text: str) -> tuple[int, str]:
     """The line where a file's block starts, and the block; which is empty if it has none."""
-    lines, span, top = _layout(text)
-    if span is None:
-        return top + 1, ""
-    return span.start + 1, unix_newlines("".join(lines[span.start : span.stop])).strip()
+    layout = layout_of(text := unix_newlines(text))
+    if layout.shell is None:
+        return layout.top + 1, ""
+    lines = text.split("\n")[layout.shell.start : layout.shell.stop]
+    return layout.shell.start + 1, "\n".join(lines).strip()
 
 
 def with_block(file: Decoded, block: str) -> str:
-    lines, span, top = _layout(file.text)
-    if span is not None:
-        old = "".join(lines[span.start : span.stop])
-        if unix_newlines(old).strip() == block:  # whatever its line ends
-            return file.text
-        ending = old[len(old.rstrip("\r\n")) :]
-        return "".join(
-            [*lines[: span.start], block.replace("\n", file.newline), ending, *lines[span.stop :]]
-        )
-    above, below = "".join(lines[:top]), "".join(lines[top:])
-    if above and not above.endswith(("\n", "\r")):
-        return above + f"\n{block}".replace("\n", file.newline)
-    return above + (block + "\n" * (1 + bool(below))).replace("\n", file.newline) + below
+    """Text that somebody typed into the old block is kept, right under the new one."""
+    span = layout_of(unix_newlines(file.text)).shell
+    if span is None:
+        return with_text_at_top(file, block)
+    lines = _lines(file.text)
+    old = "".join(lines[span.start : span.stop])
+    if typed := typed_lines(unix_newlines(old).strip()):
+        block = "\n".join([block, "", *typed])
+    ending = old[len(old.rstrip("\r\n")) :]
+    return "".join(
+        [*lines[: span.start], block.replace("\n", file.newline), ending, *lines[span.stop :]]
+    )
 
 
 def without_block(file: Decoded) -> str:
-    """The reverse of `with_block`."""
-    lines, span, _ = _layout(file.text)
+    """The reverse of `with_block`. Here too, what somebody typed into the block is kept."""
+    span = layout_of(unix_newlines(file.text)).shell
     if span is None:
         return file.text
+    lines = _lines(file.text)
+    if typed := typed_lines(unix_newlines("".join(lines[span.start : span.stop])).strip()):
+        kept = [line + file.newline for line in typed]
+        return "".join([*lines[: span.start], *kept, *lines[span.stop :]])
+    return _without_lines(file, span)
+
+
+def with_text_at_top(file: Decoded, text: str) -> str:
+    """Under the front matter and the title, since one agent silently cuts off the end."""
+    lines, top = _lines(file.text), layout_of(unix_newlines(file.text)).top
+    above, below = "".join(lines[:top]), "".join(lines[top:])
+    if above and not above.endswith(("\n", "\r")):
+        return above + f"\n{text}".replace("\n", file.newline)
+    gap = "\n\n" if below else "\n"
+    return above + (text + gap).replace("\n", file.newline) + below
+
+
+def without_line(file: Decoded, text: str) -> str:
+    """The reverse of `with_text_at_top`, for one line of text."""
+    stripped = [line.rstrip("\r\n") for line in _lines(file.text)]
+    if text not in stripped:
+        return file.text
+    return _without_lines(file, range(number := stripped.index(text), number + 1))
+
+
+def _without_lines(file: Decoded, span: range) -> str:
+    lines = _lines(file.text)
     above, below = "".join(lines[: span.start]), "".join(lines[span.stop :])
     if not lines[span.stop - 1].endswith(("\n", "\r")):
         return above.removesuffix(file.newline)
     return above + below.removeprefix(file.newline)
 
 
-def _layout(text: str) -> tuple[list[str], range | None, int]:
-    """The lines with their ends, those of the block, and where a new block would go."""
-    from docmap.scan.document import parse_document
-
-    lines = re.findall(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+", text)
-    document = parse_document(unix_newlines(text))
-    # Near the top, since one agent silently cuts off the end: under the front matter and title.
-    top = document.front_matter.length
-    opening = re.match(" *h+ *", document.shape[top:])
-    if (
-        opening
-        and document.headings[0].level == 1
-        and lines[document.headings[0].line - 1][0] not in "<>-*"
-    ):
-        second = [heading.line - 1 for heading in document.headings[1:2]]
-        top = min([top + opening.end(), *second])
-    return lines, find_block(document.lines, document.shape), top
+def _lines(text: str) -> list[str]:
+    """With their own ends."""
+    return re.findall(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+", text)

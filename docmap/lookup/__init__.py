@@ -1,1 +1,1 @@
-"""From a question to a reply: words, clues, candidates, ranking, confidence, excerpts."""
+"""From a question to a reply: its words, candidates, ranking, confidence and excerpts."""

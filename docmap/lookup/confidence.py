@@ -3,81 +3,96 @@
 from math import log
 from typing import NamedTuple
 
-from docmap.index.snapshot import Snapshot
-from docmap.lookup.gaps import Need, needs
-from docmap.lookup.matching import coverage
+from docmap.lookup.keywords import Keyword, find_keywords
+from docmap.lookup.matching import Match, coverage
 from docmap.lookup.search import Search
-from docmap.lookup.weights import PROBE, TRUST, TRUST_WITH_TERMS
+from docmap.lookup.weights import HOPELESS_BELOW, TERM, TRUST, TRUST_WITH_TERMS, weighted_sum
 
-_LARGE_REPO = 1000  # entries
-_FITTED_SIZES = (50, 5000)  # beyond these the fit says nothing
+_LARGE_REPO = 1000  # passages
+_SMALLEST_FITTED, _LARGEST_FITTED = 50, 5000  # passages; beyond these the fit says nothing
 
 
 class Confidence(NamedTuple):
     trusted: bool
+    hopeless: bool  # replies as doubtful as this are hardly ever right
     log_odds: float
     signals: dict[str, float]
     weights: dict[str, float]  # those that the signals were weighed with
-    lacking: list[str]  # the question's words that no doc has, most telling first
+    asked: list[Keyword]  # the query's
+    added: list[Keyword]  # the terms'
 
 
-def judge(search: Search, snapshot: Snapshot) -> Confidence:
-    matches = (
-        [match for passage in search.sections[0].passages for match in passage.matches]
-        if search.sections
-        else []
-    )
-    met = [search.clues[number] for number in {match.clue for match in matches}]
-    asked, added = needs(search.query, met, snapshot), needs(search.terms, met, snapshot)
-    by_weight = sorted(asked + added, key=lambda need: (need.understood, -need.weight))
-    lacking = list(dict.fromkeys(need.typed for need in by_weight if not need.in_docs))
+def judge(search: Search) -> Confidence:
+    best = search.sections[0].passages if search.sections else []
+    matches = [match for passage in best for match in passage.matches]
+    asked, added = (_keywords(search, matches, from_terms) for from_terms in (False, True))
     if not matches:
-        return Confidence(False, 0, {}, {}, lacking)
-    # Weights grow with the corpus; this is that of a word found once in it.
-    unit = snapshot.rarity(1) ** PROBE["rarity"]
-    size = min(max(snapshot.manifest.entries, _FITTED_SIZES[0]), _FITTED_SIZES[1])
-    found = coverage(matches)
-    translated = [match for match in matches if match.probe.traits.get("translation")]
-    signals = {
-        "bias": 1,
-        "small repo": max(0, log(_LARGE_REPO / size)) / 3,
-        "size of docs": log(size),
-        "weight found": log(found / unit),
-        "best score": search.ranked[0].score,
-        "heading covered": search.ranked[0].signals["heading covered"],
-        "across languages": coverage(translated) / found,
-        **_gap_signals(asked, "query"),
-        **(_gap_signals(added, "terms") if added else {}),
-    }
+        return Confidence(False, True, 0, {}, {}, asked, added)
+    signals = _match_signals(search, matches) | _keyword_signals(asked, "query")
+    if added:
+        signals |= _keyword_signals(added, "terms")
     weights = TRUST_WITH_TERMS if added else TRUST
-    log_odds = sum(weights.get(name, 0) * value for name, value in signals.items())
-    # A few keywords that all stand in the best hit leave nothing to doubt, in any corpus.
-    complete = all(need.met == 1 and need.understood for need in asked + added)
-    hollow = not any(need.met for need in asked + added)  # it only has scraps of the words
-    trusted = complete or (log_odds > 0 and not hollow)
-    return Confidence(trusted, log_odds, signals, weights, lacking)
+    log_odds = weighted_sum(weights, signals)
+    # A few keywords that all stand in the best hit leave nothing to doubt, in any corpus. Nor does
+    # a message that stands there word for word.
+    keywords = asked + added
+    is_complete = all(keyword.met == 1 and keyword.is_understood for keyword in keywords)
+    has_only_scraps = not any(keyword.met for keyword in keywords)
+    trusted = is_complete or (log_odds > 0 and not has_only_scraps)
+    hopeless = not trusted and log_odds < HOPELESS_BELOW["trust_with_terms" if added else "trust"]
+    return Confidence(trusted, hopeless, log_odds, signals, weights, asked, added)
 
 
-def _gap_signals(wanted: list[Need], part: str) -> dict[str, float]:
-    total = sum(need.weight for need in wanted) or 1
-    unknown = [need for need in wanted if not need.understood]
-    absent_terms = [need for need in wanted if need.is_term_of_art and not need.in_docs]
+def _keywords(search: Search, matches: list[Match], from_terms: bool) -> list[Keyword]:
+    met = [search.groups[number] for number in sorted({match.group for match in matches})]
+    return find_keywords(
+        search.terms if from_terms else search.query,
+        [group for group in search.groups if group.from_terms == from_terms],
+        [group for group in met if group.from_terms == from_terms],
+        search.snapshot,
+    )
+
+
+def _match_signals(search: Search, matches: list[Match]) -> dict[str, float]:
+    snapshot, best = search.snapshot, search.ranked[0]
+    # Weights grow with the corpus, so they are measured in those of a word that it has once.
+    unit = snapshot.rarity(1) ** TERM["rarity"]
+    size = min(max(snapshot.size.passages, _SMALLEST_FITTED), _LARGEST_FITTED)
+    found = coverage(matches)
     return {
-        f"{part}: length": log(1 + total),
-        f"{part}: share met": sum(need.weight * need.met for need in wanted) / total,
-        f"{part}: share unknown": sum(need.weight for need in unknown) / total,
-        f"{part}: share reworded": (
-            sum(n.weight for n in wanted if n.understood and not n.in_docs) / total
-        ),
-        f"{part}: unknown names": min(2, sum(need.is_name for need in unknown)),
-        f"{part}: unknown technical words": min(2, sum(need.is_technical for need in unknown)),
-        f"{part}: absent English terms": min(2, sum(n.is_english for n in absent_terms)),
-        f"{part}: absent Chinese terms": min(2, sum(not n.is_english for n in absent_terms)),
-        f"{part}: missed name": max(
-            [n.weight * (1 - n.met) for n in wanted if n.is_name], default=0
-        ),
-        f"{part}: missed technical word": max(
-            [n.weight * (1 - n.met) for n in wanted if n.is_technical], default=0
-        ),
-        f"{part}: first word unknown": bool(wanted) and not wanted[0].understood,
+        "bias": 1,
+        "small_repo": max(0, log(_LARGE_REPO / size)) / 3,
+        "size_of_docs": log(size),
+        "weight_found": log(found / unit),
+        "best_score": best.signals["passage"],
+        "best_statement": best.signals["statement"],
+        "best_chance": search.sections[0].chance,
+        "heading_covered": best.signals["heading_covered"],
+        "phrases": best.signals["phrases"],
+        "across_languages": coverage(m for m in matches if m.term.is_translation) / found,
     }
+
+
+def _keyword_signals(keywords: list[Keyword], part: str) -> dict[str, float]:
+    total = sum(keyword.weight for keyword in keywords) or 1
+    unknown = [k for k in keywords if not k.is_understood]
+    reworded = [k for k in keywords if k.is_understood and not k.in_docs]
+    absent_terms = [k for k in keywords if k.is_technical and k.is_written and not k.in_docs]
+
+    def worst_miss(some: list[Keyword]) -> float:
+        return max([keyword.weight * (1 - keyword.met) for keyword in some], default=0)
+
+    signals = {
+        "length": log(1 + total),
+        "share_met": sum(k.weight * k.met for k in keywords) / total,
+        "share_unknown": sum(k.weight for k in unknown) / total,
+        "share_reworded": sum(k.weight for k in reworded) / total,
+        "unknown_names": min(2, sum(k.is_name for k in unknown)),
+        "unknown_technical_words": min(2, sum(k.is_technical for k in unknown)),
+        "absent_english_terms": min(2, sum(k.is_english for k in absent_terms)),
+        "absent_chinese_terms": min(2, sum(not k.is_english for k in absent_terms)),
+        "missed_name": worst_miss([k for k in keywords if k.is_name]),
+        "missed_technical_word": worst_miss([k for k in keywords if k.is_technical]),
+        "first_word_unknown": bool(keywords) and not keywords[0].is_understood,
+    }
+    return {f"{part}_{name}": value for name, value in signals.items()}

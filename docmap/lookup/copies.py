@@ -1,37 +1,45 @@
-"""Keeping translations and archived versions from filling a reply with one answer."""
+"""Keeping copies, old versions and translations from filling a reply with one answer."""
 
-from docmap.index.records import Entry
-from docmap.index.terms import index_terms
-from docmap.scan.kinds import is_sidelined, without_language
+from docmap.index.records import Passage
+from docmap.lookup.ranking import is_outdated
+from docmap.scan.languages import LATIN, OTHER
 
-_SAME_TEXT = 0.8  # shared terms, as a share of both entries' terms
-_SHORT = 200
+_SHORT = 50  # tokens
 
 
-def is_copy(entry: Entry, better: Entry) -> bool:
-    if entry.path == better.path:
+def is_copy(passage: Passage, better: Passage) -> bool:
+    """Only the very same text is: two docs that differ by one word may say opposite things."""
+    if passage.path == better.path:
         return False
-    if _is_translation(entry, better):
-        return True
     # A short text is about whatever the headings above it name.
-    depth = 0 if entry.length < _SHORT else -1
-    if entry.headings[depth:] != better.headings[depth:]:
+    depth = 0 if passage.section_tokens < _SHORT else -1
+    if passage.headings[depth:] != better.headings[depth:]:
         return False
-    if entry.body == better.body:
-        return True
-    if entry.path.rpartition("/")[2] != better.path.rpartition("/")[2]:
-        return False
-    ours, theirs = set(index_terms(entry.body)), set(index_terms(better.body))
-    # The same words around other numbers are other facts, unless they are from an archive.
-    if any(term[0].isdigit() for term in ours ^ theirs) and not is_sidelined(entry.path):
-        return False
-    return len(ours & theirs) >= _SAME_TEXT * len(ours | theirs)
+    return passage.section_hash == better.section_hash
 
 
-def _is_translation(entry: Entry, other: Entry) -> bool:
-    """The same place in the same outline, in another script, in a file named for its language."""
+def is_another_old_version(passage: Passage, better: Passage) -> bool:
+    """Of the many archived versions that a section may have, one is enough to show."""
     return (
-        (entry.outline_size, entry.outline_place) == (other.outline_size, other.outline_place)
-        and (entry.trail + entry.body).isascii() != (other.trail + other.body).isascii()
-        and without_language(entry.path) == without_language(other.path)
+        is_outdated(passage)
+        and is_outdated(better)
+        and passage.path != better.path
+        and passage.headings == better.headings
+        and passage.path.rpartition("/")[2] == better.path.rpartition("/")[2]
     )
+
+
+def is_translation(passage: Passage, other: Passage) -> bool:
+    """The same section of the same doc, in another language."""
+    if passage.path == other.path or passage.language == other.language not in (LATIN, OTHER):
+        return False
+    is_same_place = (passage.section_number, passage.section_count) == (
+        other.section_number,
+        other.section_count,
+    )
+    if not (is_same_place or passage.anchor == other.anchor):
+        return False
+    from docmap.scan.translations import variant_of
+
+    ours, theirs = (variant_of(one.path, one.language) for one in (passage, other))
+    return ours.shared_name == theirs.shared_name

@@ -1,114 +1,128 @@
-"""Spending a reply's tokens on the statements most likely to answer."""
+"""What is quoted from one section, and how it is laid out with every gap marked."""
 
 import re
+from collections.abc import Iterable
 
 from docmap.index.terms import analyse
 from docmap.lookup.matching import Match, coverage
-from docmap.lookup.statements import Statement
-from docmap.scan.shapes import PROSE, ROW
+from docmap.lookup.statements import Loaded, Quotable
+from docmap.scan.sentences import joined
 from docmap.tokens import count_tokens, shorten
 
-_GLIMPSE = 18  # tokens that every hit gets
-_GLIMPSE_OF_ROW = 30
-_SHORTEST, _LONGEST = 6, 130  # of one statement
-_DOUBT = 0.8  # below 1, the runners-up get more than their chances alone would earn
+GAP = "…"
+_GAP_TOKENS = 4  # for the mark and the line number that follow a gap
+_COLUMN_TOKENS = 50  # the most that a table's header may take
+_CLAUSE = r"[^,，;:：、|]{1,120}(?:[,，;:：、|]+|\S{0,40})"
 
 
 class Excerpt:
-    """The statements chosen from one section so far."""
+    """Statements go by their places in the section's list."""
 
-    def __init__(
-        self, chance: float, statements: list[Statement], matches: list[Match], budget: int
-    ) -> None:
-        self.chance = chance
-        self._column_tokens = max(_GLIMPSE_OF_ROW, round(budget * chance / 4))
-        self.statements = statements
+    def __init__(self, loaded: Loaded, matches: list[Match]) -> None:
+        self.quotables = loaded.quotables
+        self.shown: dict[int, str] = {}
+        self._reaches_end = loaded.reaches_end
         self._matches = matches
-        self._shown: dict[int, str] = {}
-        self.best = max(range(len(statements)), key=lambda n: statements[n].chance, default=None)
-        if self.best is not None:
-            self.show(self.best, _GLIMPSE_OF_ROW if statements[self.best].kind == ROW else _GLIMPSE)
 
-    def __len__(self) -> int:
-        return len(self._shown)
+    @property
+    def is_full(self) -> bool:
+        """Whether it is all that the section says."""
+        return self._reaches_end and all(
+            not quotable.after_gap and self.shown.get(place) == quotable.statement.text
+            for place, quotable in enumerate(self.quotables)
+            if quotable.block.kind != "summary"
+        )
 
-    def show(self, number: int, tokens: int) -> None:
-        statement = self.statements[number]
-        self._shown[number] = _focus(statement, self._matches, tokens)
+    def cost(self, places: Iterable[int]) -> int:
+        """About how many more tokens it would take to show these too."""
+        new = [place for place in places if place not in self.shown]
+        present = {*self.shown, *new}
+        headers = {self.quotables[place].block.columns for place in new}
+        headers -= {self.quotables[place].block.columns for place in self.shown}
+        gaps = sum(place - 1 not in present and place + 1 not in self.shown for place in new)
+        return (
+            sum(self.quotables[place].tokens + 1 for place in new)
+            + sum(min(count_tokens(header), _COLUMN_TOKENS) + 1 for header in headers if header)
+            + _GAP_TOKENS * gaps
+        )
 
-    def shrink(self, tokens: int) -> bool:
-        """Cut or drop the statement that was added last. False if none is left."""
-        if not self._shown:
-            return False
-        number, text = self._shown.popitem()
-        if not self._shown and (left := count_tokens(text) - tokens) >= _SHORTEST:
-            self._shown[number] = shorten(text, left)
+    def chance(self, places: Iterable[int]) -> float:
+        """That the answer is in those of these statements that are not shown yet."""
+        return sum(self.quotables[place].chance for place in places if place not in self.shown)
+
+    def show(self, places: Iterable[int]) -> None:
+        self.shown |= {place: self.quotables[place].statement.text for place in places}
+
+    def show_abridged(self, place: int, tokens: int) -> None:
+        """For a statement too long to show whole: its clauses around the one that matches best."""
+        self.shown[place] = _abridged(self.quotables[place], self._matches, tokens)
+
+    def lines(self, with_numbers: bool) -> list[str]:
+        lines: list[str] = []
+        previous = None
+        first = next((n for n, q in enumerate(self.quotables) if q.block.kind != "summary"), 0)
+        for place in sorted(self.shown):
+            quotable, text = self.quotables[place], self.shown[place]
+            before = None if previous is None else self.quotables[previous]
+            follows = place <= first if previous is None else previous == place - 1
+            follows = follows and not quotable.after_gap
+            if before and before.block is quotable.block and _runs_on(before, quotable):
+                lines[-1] = (
+                    _continued(lines[-1], text, quotable)
+                    if follows
+                    else f"{lines[-1]} {GAP} {text}"
+                )
+            else:
+                columns = quotable.block.columns
+                is_new_table = columns and not (before and before.block.columns == columns)
+                gap = [f"{GAP} L{quotable.statement.line}" if with_numbers else GAP]
+                header = [shorten(columns, _COLUMN_TOKENS)] if is_new_table else []
+                if follows:
+                    lines += header
+                elif quotable.opens_block and not quotable.block.continues:
+                    lines += gap + header
+                else:
+                    lines += header + gap
+                lines.append(text)
+            previous = place
+        if lines and not (self._reaches_end and previous == len(self.quotables) - 1):
+            lines.append(GAP)
+        return lines
+
+
+def _runs_on(before: Quotable, quotable: Quotable) -> bool:
+    """Sentences of one paragraph share a line, and so do the pieces of one very long line."""
+    if quotable.block.kind in ("paragraph", "item"):
         return True
-
-    def cost(self, number: int, size: int) -> int:
-        """The further tokens needed to show `size` tokens of a statement."""
-        if number in self._shown:
-            return size - count_tokens(self._shown[number])
-        columns = self.statements[number].columns
-        is_new = columns and all(self.statements[n].columns != columns for n in self._shown)
-        return size + 2 + (count_tokens(shorten(columns, self._column_tokens)) + 2 if is_new else 0)
-
-    def text(self) -> str:
-        pieces: list[str] = []
-        last: Statement | None = None
-        for number in sorted(self._shown):
-            statement, shown = self.statements[number], self._shown[number]
-            if last and last.line == statement.line and last.kind == statement.kind == PROSE:
-                adjacent = last.order[1] + 1 == statement.order[1]
-                pieces.append(" … " if not adjacent else " " if pieces[-1][-1] < "\u2e80" else "")
-            elif last:
-                pieces.append("\n")
-            if statement.columns and not (last and last.columns == statement.columns):
-                pieces.append(shorten(statement.columns, self._column_tokens) + "\n")
-            pieces.append(shown)
-            last = statement
-        return "".join(pieces)
+    return len(before.statement.text) > 1000 and before.statement.line == quotable.statement.line
 
 
-def fill(excerpts: list[Excerpt], spare: int) -> None:
-    """Add statements by chance per token while `spare` tokens last."""
-    offers = []
-    for place, excerpt in enumerate(excerpts):
-        for number, statement in enumerate(excerpt.statements):
-            size = min(count_tokens(statement.text), _LONGEST)
-            worth = excerpt.chance**_DOUBT * statement.chance / max(1, excerpt.cost(number, size))
-            leads = place == 0 and number == excerpt.best  # the likeliest answer is never cut short
-            offers.append((not leads, -worth, place, number, size))
-    for follows, _, place, number, size in sorted(offers):
-        excerpt = excerpts[place]
-        cost = excerpt.cost(number, size)
-        if cost > spare and not follows:
-            size, cost = size - (cost - spare), spare
-        if 0 < cost <= spare:
-            excerpt.show(number, size)
-            spare -= cost
+def _continued(line: str, text: str, quotable: Quotable) -> str:
+    if quotable.block.kind in ("code", "table"):
+        return line + text
+    indent = line[: len(line) - len(line.lstrip())]
+    return indent + joined([line, text])
 
 
-def _focus(statement: Statement, matches: list[Match], tokens: int) -> str:
-    """The statement or, if it is too long, its clauses from the one that matches best."""
-    text = statement.text
-    if count_tokens(text) <= tokens:
+def _abridged(quotable: Quotable, matches: list[Match], tokens: int) -> str:
+    text = quotable.statement.text
+    if quotable.tokens <= tokens:
         return text
     # A row's first cell says what the row is.
-    key = text[: text.find("|", 1) + 1] if statement.kind == ROW else ""
-    key = shorten(key, tokens // 2)
-    pattern = r"[^,，;:：、|]{1,120}(?:[,，;:：、|]+|\S{0,40})"
-    starts = [clause.start() for clause in re.finditer(pattern, text)]
+    key = text[: text.find("|", 1) + 1] if quotable.block.kind == "table" else ""
+    starts = [clause.start() for clause in re.finditer(_CLAUSE, text)]
     starts = [start for start in starts if start >= len(key)] or [0]
     clauses = [text[start:end] for start, end in zip(starts, [*starts[1:], len(text)], strict=True)]
     scores = [
-        coverage([match for match in matches if match.probe.needle in clause])
+        coverage(match for match in matches if match.term.needle in clause)
         for clause in analyse("\n".join(clauses)).split("\n")
     ]
-    first = scores.index(max(scores))
+    first, key = scores.index(max(scores)), shorten(key, tokens // 3)
     room = tokens - count_tokens(key) - 2
-    # Lead up to the match as far as there is room after showing all that follows it.
-    while first and count_tokens(text[starts[first - 1] : starts[first] + 10 * tokens]) <= room:
+    # Lead up to the match with a third of the room, and with more if little follows it.
+    lead = max(room // 3, room - count_tokens(text[starts[first] :]))
+    match_start = starts[first]
+    while first and count_tokens(text[starts[first - 1] : match_start]) <= lead:
         first -= 1
-    rest = text[starts[first] : starts[first] + 10 * tokens]
-    return shorten(key + ("…" + rest.lstrip() if first else rest), tokens)
+    rest = text[starts[first] :]
+    return shorten(key + (GAP + rest.lstrip() if first else rest), tokens)

@@ -1,6 +1,6 @@
 """Why each hit ranks where it does."""
 
-from docmap.lookup.confidence import Confidence
+from docmap.lookup.answering import Answer
 from docmap.lookup.matching import Match
 from docmap.lookup.search import Search
 from docmap.lookup.weights import SIGNAL
@@ -10,23 +10,18 @@ _MATCHES_SHOWN = 8
 _NOTABLE = 0.05
 
 
-def explain(search: Search, confidence: Confidence) -> str:
-    words = search.query.question.words + search.terms.question.words
+def explain(answer: Answer) -> str:
+    search, confidence = answer.search, answer.confidence
+    words = search.query.words + search.terms.words
     lines = ["words: " + " ".join(f"({w.typed})" if w.role == "filler" else w.typed for w in words)]
     for place, found in enumerate(search.sections, 1):
         best = found.passages[0]
-        ref = section_ref(best.entry.path, best.entry.anchor, best.entry.section_line)
-        strongest = {match.clue: match for match in best.matches}
-        lines += [
-            f"{place}. {ref}  score {best.score:.2f}, chance {found.chance:.0%}",
-            f"   signals: {_contributions(best.signals, SIGNAL)}",
-            *(
-                f"   {_describe(match, search)}"
-                for match in sorted(strongest.values(), key=lambda m: -m.probe.weight)[
-                    :_MATCHES_SHOWN
-                ]
-            ),
-        ]
+        ref = section_ref(best.passage.path, best.passage.anchor, best.passage.section_line)
+        lines.append(f"{place}. {ref}  score {best.score:.2f}, chance {found.chance:.0%}")
+        lines.append(f"   signals: {_contributions(best.signals, SIGNAL)}")
+        strongest = {match.group: match for match in best.matches}.values()
+        for match in sorted(strongest, key=lambda match: -match.term.weight)[:_MATCHES_SHOWN]:
+            lines.append(f"   {_describe(match, search)}")
     if confidence.signals:
         reasons = _contributions(confidence.signals, confidence.weights)
         lines.append(f"trust {confidence.log_odds:+.2f}: {reasons}")
@@ -34,18 +29,17 @@ def explain(search: Search, confidence: Confidence) -> str:
 
 
 def _contributions(signals: dict[str, float], weights: dict[str, float]) -> str:
-    parts = sorted(
-        ((weights.get(name, 0) * value, name) for name, value in signals.items()), reverse=True
-    )
-    return ", ".join(f"{name} {part:+.2f}" for part, name in parts if abs(part) >= _NOTABLE)
+    parts = [(weights.get(name, 0) * value, name) for name, value in signals.items()]
+    notable = [(part, name) for part, name in sorted(parts, reverse=True) if abs(part) >= _NOTABLE]
+    return ", ".join(f"{name.replace('_', ' ')} {part:+.2f}" for part, name in notable)
 
 
 def _describe(match: Match, search: Search) -> str:
-    probe = match.probe
-    question = (search.terms if "from terms" in probe.traits else search.query).question
-    origin = question.phrases.get(search.clues[match.clue].span, "")
-    found = probe.needle.strip()
-    kind = next(iter(probe.traits)) + (f" for {origin}" if origin and origin != found else "")
+    term, group = match.term, search.groups[match.group]
+    origin = (search.terms if group.from_terms else search.query).phrases.get(group.span, "")
+    found, kind = term.needle.strip(), next(iter(term.features)).replace("_", " ")
+    if origin and origin != found:
+        kind += f" for {origin}"
     counts = {"heading": match.head, "trail": match.trail, "body": len(match.body)}
     where = ", ".join(f"{field} ×{count}" for field, count in counts.items() if count)
-    return f"{probe.weight:5.1f} {found} ({kind}): {where}"
+    return f"{term.weight:5.1f} {found} ({kind}): {where}"

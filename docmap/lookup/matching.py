@@ -1,74 +1,66 @@
-"""Finding all of a question's probes in an entry, in one pass over its text."""
+"""Finding all of a question's terms in a passage, in one pass over its text."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from ahocorasick_rs import AhoCorasick, Implementation
 
-from docmap.index.records import Entry
-from docmap.lookup.clues import Clue, Probe
+from docmap.index.records import Passage
+from docmap.lookup.query_terms import QueryTerm, TermGroup
 
-_SEPARATORS = ["\n", "\t"]  # between statements, and between fields
-_BODY = 2
+# The automaton's first two needles mark where a statement ends, and where a field does.
+_SEPARATORS = ["\n", "\t"]
+_STATEMENT_END, _FIELD_END, _FIRST_TERM = 0, 1, 2
 
 
 class Match(NamedTuple):
-    clue: int
-    probe: Probe
-    head: int  # occurrences in each field
-    trail: int
-    body: list[int]  # the statement that each is in
+    """One term's occurrences in one passage."""
+
+    group: int  # the place of the term's group in the search's list
+    term: QueryTerm
+    head: int  # how often it stands in the heading
+    trail: int  # and in the headings above, or the path
+    body: list[int]  # for each time that it stands in the body, the number of that line
 
 
 class Matcher:
-    def __init__(self, clues: list[Clue]) -> None:
-        # Lightest first, so that in a dict by clue the heaviest match is the one that stays.
-        self._probes = sorted(
-            ((number, probe) for number, clue in enumerate(clues) for probe in clue.probes),
-            key=lambda pair: pair[1].weight,
-        )
-        needles = _SEPARATORS + [probe.needle for _, probe in self._probes]
+    def __init__(self, groups: list[TermGroup]) -> None:
+        numbered = [(term, number) for number, group in enumerate(groups) for term in group.terms]
+        numbered.sort(key=lambda pair: pair[0].weight)
+        self._terms = dict(enumerate(numbered, _FIRST_TERM))
+        needles = _SEPARATORS + [term.needle for term, _ in numbered]
         self._automaton = AhoCorasick(needles, implementation=Implementation.ContiguousNFA)
 
-    def matches(self, entry: Entry) -> list[Match]:
-        """Lightest first."""
-        text = f"{entry.head}\t{entry.trail}\t{entry.body}"
-        named: list[list[int]] = [[], []]
-        body = defaultdict(list)
-        field = statement = 0
+    def matches(self, passage: Passage) -> list[Match]:
+        """The lightest term's comes first."""
+        text = f"{passage.head}\t{passage.trail}\t{passage.body}"
+        head: list[int] = []
+        trail: list[int] = []
+        body: dict[int, list[int]] = defaultdict(list)
+        fields_ended = line = 0
         for needle, _, _ in self._automaton.find_matches_as_indexes(text, overlapping=True):
-            if needle > 1:
-                if field == _BODY:
-                    body[needle].append(statement)
-                else:
-                    named[field].append(needle)
-            elif needle == 0:
-                statement += 1
+            if needle == _STATEMENT_END:
+                line += 1
+            elif needle == _FIELD_END:
+                fields_ended, line = fields_ended + 1, 0
+            elif fields_ended == 2:
+                body[needle].append(line)
+            elif fields_ended == 1:
+                trail.append(needle)
             else:
-                field, statement = field + 1, 0
-        head, trail = named
-        probes, new = self._probes, tuple.__new__  # a third of the cost of calling `Match`
-        return [
-            new(Match, (*probes[needle - 2], head.count(needle), trail.count(needle), body[needle]))
-            for needle in sorted({*head, *trail, *body})
-        ]
+                head.append(needle)
+        found = []
+        for needle in sorted({*head, *trail, *body}):
+            term, group = self._terms[needle]
+            found.append(Match(group, term, head.count(needle), trail.count(needle), body[needle]))
+        return found
 
 
-def coverage(matches: list[Match]) -> float:
-    """The weight of the clues that were found at all."""
+def coverage(matches: Iterable[Match]) -> float:
+    """The weight of the groups that were found at all, each by its best term."""
     best: dict[int, float] = {}
-    for clue, probe, _, _, _ in matches:
-        if probe.weight > best.get(clue, 0):
-            best[clue] = probe.weight
+    for match in matches:
+        if match.term.weight > best.get(match.group, 0):
+            best[match.group] = match.term.weight
     return sum(best.values())
-
-
-def statement_scores(count: int, matches: list[Match]) -> list[float]:
-    """The coverage of each of an entry's statements by itself."""
-    best = {
-        (place, clue): probe.weight for clue, probe, _, _, places in matches for place in places
-    }
-    scores = [0.0] * count
-    for (place, _), weight in best.items():
-        scores[place] += weight
-    return scores

@@ -2,20 +2,26 @@
 
 from typing import Literal, NamedTuple
 
-from docmap.index.snapshot import Snapshot
-from docmap.lookup.advice import no_match, weak_match
-from docmap.lookup.confidence import Confidence
-from docmap.lookup.excerpts import Excerpt, fill
-from docmap.lookup.search import Found, Search
-from docmap.lookup.statements import weigh_statements
+from docmap.index.records import Passage
+from docmap.lookup.answering import Answer
+from docmap.lookup.excerpts import Excerpt
+from docmap.lookup.lacking import lacking_words
+from docmap.lookup.notices import opening
+from docmap.lookup.search import Found
+from docmap.lookup.selection import Source, choose
+from docmap.lookup.statements import Loaded, load_statements
 from docmap.refs import section_ref
 from docmap.tokens import count_tokens, shorten
 
-_TOKENS_PER_HIT = 80
-_TOKENS_PER_PASSAGE = 130  # of the budget, for each passage of a section that may be quoted
-_FILL = 0.9  # of the budget, since the estimate of a dense reply can be a fifth too low
+_FILL = 0.95  # of the budget, since the estimate of a dense reply can be too low
+_TOKENS_PER_HIT = 80  # of the budget
+_TOKENS_PER_FURTHER_HIT = 40  # of what a budget has over the default
+_DEFAULT_BUDGET = 400
+_MOST_FOR_REFERENCES = 0.45  # of the budget
+_NEAREST = 2  # hits that a reply points to when the docs lack what was asked for
+_WORTH_QUOTING = 0.03  # a hit's chance, at the default budget
 _DEEP = 700  # tokens into a section, past which a reference to its heading is no help
-_TRAIL_TOKENS = 16
+_TITLE_TOKENS = 16
 
 
 class Hit(NamedTuple):
@@ -25,8 +31,11 @@ class Hit(NamedTuple):
     anchor: str
     ref: str  # what to pass to `read`
     headings: tuple[str, ...]  # outermost first
-    excerpt: str
+    excerpt: str  # empty if the reply only points to it
     kind: str
+    in_full: bool  # the excerpt is all that the section says
+    standing: str  # "superseded", "deprecated", "archived" or "plan"; empty if it is current
+    successor: str  # what replaces it, if it says so
 
 
 class Reply(NamedTuple):
@@ -37,71 +46,121 @@ class Reply(NamedTuple):
 
 
 class _Draft(NamedTuple):
-    hit: Hit
+    found: Found
     excerpt: Excerpt
 
 
-def compose(search: Search, confidence: Confidence, budget: int, snapshot: Snapshot) -> Reply:
-    if not search.sections:
-        return Reply("none", no_match(search, confidence.lacking, budget, snapshot), [], 0)
-    shown = search.sections[: max(2, budget // _TOKENS_PER_HIT)]
-    drafts = [_draft(found, budget, snapshot) for found in shown]
-    opening = ""
-    if not confidence.trusted:
-        opening = weak_match(search, confidence.lacking, budget, snapshot) + "\n"
+def compose(answer: Answer, budget: int) -> Reply:
+    sections, confidence = answer.search.sections, answer.confidence
+    lacking = lacking_words(confidence, answer.search, answer.snapshot)
+    first_line = opening(answer, lacking, budget)
+    if not sections:
+        return Reply("none", first_line, [], 0)
+    # If the docs lack what was asked for, quoting the nearest they have would only cost tokens.
+    only_points = bool(lacking) and confidence.hopeless
+    shown = sections[: _NEAREST if only_points else _most_hits(budget)]
+    drafts = [_draft(found, not only_points, budget, answer) for found in shown]
 
     def render() -> str:
-        return opening + _render(drafts, len(search.sections) - len(drafts))
+        left_out = 0 if only_points else len(sections) - len(drafts)
+        return _render(first_line + " Nearest:" if only_points else first_line, drafts, left_out)
 
-    budget = int(budget * _FILL)
-    while len(drafts) > 1 and count_tokens(render()) > budget * 0.8:
-        drafts.pop()
-    fill([draft.excerpt for draft in drafts], budget - count_tokens(render()))
-    # The costs of the pieces don't quite add up to that of the whole.
-    while (excess := count_tokens(text := render()) - budget) > 0:
-        if not max((draft.excerpt for draft in reversed(drafts)), key=len).shrink(excess):
+    limit = int(budget * _FILL)
+    most = limit if only_points else count_tokens(first_line) + _MOST_FOR_REFERENCES * budget
+    while len(drafts) > 1 and count_tokens(render()) > most:
+        del drafts[-max(1, len(drafts) // 20) :]
+    room = limit - count_tokens(text := render())
+    # The costs of the pieces do not quite add up to that of the whole, so it may take another try.
+    for _ in range(5):
+        choose([Source(draft.found.chance, draft.excerpt) for draft in drafts], room, budget)
+        if (excess := count_tokens(text := render()) - limit) <= 0:
             break
-    hits = [draft.hit._replace(excerpt=draft.excerpt.text()) for draft in drafts]
-    return Reply("ok" if confidence.trusted else "weak", text, hits, len(search.sections))
+        room -= excess + 2
+        for draft in drafts:
+            draft.excerpt.shown.clear()
+    else:
+        text = shorten(render(), budget)
+    status: Literal["ok", "weak"] = "ok" if confidence.trusted else "weak"
+    return Reply(status, text, list(map(_hit, drafts)), len(sections))
 
 
-def _draft(found: Found, budget: int, snapshot: Snapshot) -> _Draft:
-    entry, quoted = found.passages[0].entry, max(1, budget // _TOKENS_PER_PASSAGE)
-    source = snapshot.source(entry.path)
-    matches = [match for passage in found.passages[:quoted] for match in passage.matches]
-    excerpt = Excerpt(found.chance, weigh_statements(found, source, quoted), matches, budget)
-    section = source.sections[entry.outline_place]
-    line = entry.line if excerpt.best is None else excerpt.statements[excerpt.best].line
-    ref = section_ref(entry.path, entry.anchor, section.line)
-    if count_tokens("\n".join(source.lines[section.line : line])) > _DEEP:
-        ref = section_ref(entry.path, "", line)
-    place = (entry.path, section.line, section.end_line, entry.anchor, ref)
-    return _Draft(Hit(*place, tuple(entry.headings), "", source.asset.kind), excerpt)
+def _most_hits(budget: int) -> int:
+    usual = min(budget, _DEFAULT_BUDGET) // _TOKENS_PER_HIT
+    return max(2, usual + max(0, budget - _DEFAULT_BUDGET) // _TOKENS_PER_FURTHER_HIT)
 
 
-def _render(drafts: list[_Draft], left_out: int) -> str:
-    """Hits are grouped by file, so that no path or heading is paid for twice."""
-    lines = []
-    for path in dict.fromkeys(draft.hit.path for draft in drafts):
-        said: set[str] = set()
-        for number, (hit, excerpt) in enumerate(d for d in drafts if d.hit.path == path):
-            ref = hit.ref.removeprefix(path) if number else hit.ref
-            lines.append(f"{ref} L{hit.line}-{hit.end_line} {_trail(hit, said)}".rstrip())
-            lines += [f"  {line}" for line in excerpt.text().split("\n") if line]
-            said.update(hit.headings)
-    more = f"; {left_out} more with --budget" if left_out else ""
-    return "\n".join([*lines, f"Full text: docmap read PATH#ANCHOR{more}"])
+def _draft(found: Found, may_quote: bool, budget: int, answer: Answer) -> _Draft:
+    loaded = Loaded([], reaches_end=False)
+    is_best = found is answer.search.sections[0]
+    if may_quote and (is_best or found.chance >= _WORTH_QUOTING * (_DEFAULT_BUDGET / budget) ** 2):
+        loaded = load_statements(found, budget, answer.snapshot)
+    return _Draft(found, Excerpt(loaded, [m for one in found.passages[:3] for m in one.matches]))
 
 
-def _trail(hit: Hit, said: set[str]) -> str:
-    titles = [title for title in hit.headings if title not in said]
-    if (
-        titles
-        and hit.ref.endswith(f"#{hit.anchor}")
-        and _letters(titles[-1]) == _letters(hit.anchor)
-    ):
-        titles.pop()  # the anchor spells it
-    return " > ".join(shorten(title, _TRAIL_TOKENS) for title in titles[-3:])
+def _hit(draft: _Draft) -> Hit:
+    passage, excerpt = draft.found.best, draft.excerpt
+    return Hit(
+        path=passage.path,
+        line=passage.section_line,
+        end_line=passage.section_end_line,
+        anchor=passage.anchor,
+        ref=_ref(draft),
+        headings=tuple(passage.headings),
+        excerpt="\n".join(excerpt.lines(with_numbers=False)),
+        kind=passage.kind,
+        in_full=bool(excerpt.shown) and excerpt.is_full,
+        standing=passage.standing,
+        successor=passage.successor,
+    )
+
+
+def _ref(draft: _Draft) -> str:
+    """A hit deep in a long section goes by its line."""
+    passage, quotables = draft.found.best, draft.excerpt.quotables
+    if passage.section_tokens * passage.part / passage.parts > _DEEP:
+        best = max(quotables, key=lambda quotable: quotable.chance, default=None)
+        line = best.statement.line if best else passage.line
+        if line > passage.section_line:
+            return section_ref(passage.path, "", line)
+    return section_ref(passage.path, passage.anchor, passage.section_line)
+
+
+def _render(first_line: str, drafts: list[_Draft], left_out: int) -> str:
+    lines = [first_line] if first_line else []
+    said: set[tuple[str, str]] = set()  # a file's headings are given only once
+    for draft in drafts:
+        passage, excerpt, ref = draft.found.best, draft.excerpt, _ref(draft)
+        titles = [title for title in passage.headings if (passage.path, title) not in said]
+        said.update((passage.path, title) for title in passage.headings)
+        parts = [ref]
+        if excerpt.shown:
+            parts.append(f"L{passage.section_line}-{passage.section_end_line}")
+        parts.append(_trail(passage, titles, ref, 2 if excerpt.shown else 1))
+        if notes := _notes(passage, bool(excerpt.shown) and excerpt.is_full):
+            parts.append(f"[{notes}]")
+        lines.append(" ".join(filter(None, parts)))
+        lines += [f"  {line}" for line in excerpt.lines(with_numbers=True)]
+    if left_out:
+        lines.append(f"{left_out} more with --budget")
+    return "\n".join(lines)
+
+
+def _notes(passage: Passage, in_full: bool) -> str:
+    standing: str = passage.standing
+    if standing == "plan":
+        standing = "a plan"
+    elif passage.successor:
+        standing += f"; now {shorten(passage.successor, 40)}"
+    return ", ".join(filter(None, [standing, "in full" if in_full else ""]))
+
+
+def _trail(passage: Passage, titles: list[str], ref: str, count: int) -> str:
+    """The nearest headings that the reference does not spell out itself."""
+    if titles and ref.endswith(f"#{passage.anchor}"):
+        title, anchor = _letters(titles[-1]), _letters(passage.anchor)
+        if title == anchor.rstrip("0123456789") or title == anchor:
+            titles = titles[:-1] if count > 1 else []
+    return " > ".join(shorten(title, _TITLE_TOKENS) for title in titles[-count:])
 
 
 def _letters(text: str) -> str:

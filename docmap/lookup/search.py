@@ -5,72 +5,113 @@ from math import exp
 from typing import NamedTuple
 
 from docmap.errors import DocmapError
+from docmap.index.records import Passage
 from docmap.index.snapshot import Snapshot
 from docmap.lookup.candidates import find_candidates
-from docmap.lookup.clues import Clue, find_clues
-from docmap.lookup.copies import is_copy
-from docmap.lookup.ranking import Scored, rank
-from docmap.lookup.words import Question, read_question
+from docmap.lookup.copies import is_another_old_version, is_copy, is_translation
+from docmap.lookup.pasted import essence
+from docmap.lookup.phrases import find_phrases
+from docmap.lookup.query_terms import TermGroup, find_term_groups
+from docmap.lookup.question import Question, read_question
+from docmap.lookup.ranking import Scored, is_outdated, rank
 
 MAX_QUERY_CHARACTERS = 10_000
-_MAX_CLUES = 150
+MAX_PASTED_CHARACTERS = 200_000  # before its stack frames and its routine lines are taken out
 RELEVANCE_CUT = 0.01  # a section less likely than this to be the answer is no hit
+_MAX_GROUPS = 150
+_FEWEST_CANDIDATES, _MOST_CANDIDATES = 40, 2000
+_TOKENS_PER_CANDIDATE = 25
 
 
-class Part(NamedTuple):
-    """The query, or the caller's terms."""
+class Lookup(NamedTuple):
+    """What the caller asked for."""
 
-    question: Question
-    clues: list[Clue]
+    query: str
+    terms: str = ""
+    filters: Sequence[Sequence[str]] = ()  # sets of tags; a passage needs one from each
+    budget: int = 400
 
 
 class Found(NamedTuple):
     """A section that may answer."""
 
     chance: float  # that it is the one, if any is
-    passages: list[Scored]  # best first
+    passages: list[Scored]  # those of its passages that matched, best first
+
+    @property
+    def best(self) -> Passage:
+        return self.passages[0].passage
 
 
 class Search(NamedTuple):
-    query: Part
-    terms: Part
-    clues: list[Clue]  # what the matches' numbers refer to
-    ranked: list[Scored]
-    sections: list[Found]  # those above the relevance cut
-    is_filtered: bool
+    lookup: Lookup
+    query: Question
+    terms: Question
+    groups: list[TermGroup]  # of both; a match names its group by its place here
+    ranked: list[Scored]  # every candidate, best first
+    sections: list[Found]  # those above the relevance cut, best first
+    snapshot: Snapshot  # that was searched
 
 
-def search(query: str, terms: str, filters: Sequence[Sequence[str]], snapshot: Snapshot) -> Search:
-    if len(query) + len(terms) > MAX_QUERY_CHARACTERS:
+def search(lookup: Lookup, snapshot: Snapshot) -> Search:
+    text = _within_limits(lookup)
+    query, terms = read_question(text, snapshot), read_question(lookup.terms, snapshot)
+    groups = find_term_groups(query, snapshot, False) + find_term_groups(terms, snapshot, True)
+    groups = sorted(groups, key=lambda group: -group.terms[0].weight)[:_MAX_GROUPS]
+    if not groups:
+        return Search(lookup, query, terms, groups, [], [], snapshot)
+    phrases = find_phrases(text)
+    count = min(max(_FEWEST_CANDIDATES, lookup.budget // _TOKENS_PER_CANDIDATE), _MOST_CANDIDATES)
+    candidates = find_candidates(groups, phrases, lookup.filters, count, snapshot)
+    ranked = rank(candidates, groups, phrases, snapshot)
+    # The more sections are read, the smaller each one's chance, so the cut falls with their number.
+    sections = _sections(ranked, RELEVANCE_CUT * _FEWEST_CANDIDATES / count)
+    return Search(lookup, query, terms, groups, ranked, _current_first(sections), snapshot)
+
+
+def _within_limits(lookup: Lookup) -> str:
+    text = essence(lookup.query) if len(lookup.query) <= MAX_PASTED_CHARACTERS else lookup.query
+    if len(text) + len(lookup.terms) > MAX_QUERY_CHARACTERS:
         raise DocmapError(
             f"the query is over {MAX_QUERY_CHARACTERS:,} characters. Send its key words."
         )
-    parts = []
-    for text, from_terms in ((query, False), (terms, True)):
-        question = read_question(text, snapshot)
-        parts.append(Part(question, find_clues(question, snapshot, from_terms)))
-    clues = sorted(parts[0].clues + parts[1].clues, key=lambda clue: -clue.probes[0].weight)[
-        :_MAX_CLUES
-    ]
-    ranked = rank(find_candidates(clues, filters, snapshot), clues, snapshot) if clues else []
-    return Search(parts[0], parts[1], clues, ranked, _sections(ranked), bool(filters))
+    return text
 
 
-def _sections(ranked: list[Scored]) -> list[Found]:
+def _sections(ranked: list[Scored], cut: float) -> list[Found]:
     by_section: dict[tuple[str, int], list[Scored]] = {}
     for scored in ranked:
-        by_section.setdefault((scored.entry.path, scored.entry.section_line), []).append(scored)
-    distinct: list[list[Scored]] = []
-    odds: list[float] = []
+        section = (scored.passage.path, scored.passage.section_number)
+        by_section.setdefault(section, []).append(scored)
+    distinct: list[Found] = []  # each with its odds against the best, for now
+    total = 0.0
     for passages in by_section.values():
-        share = exp(passages[0].score - ranked[0].score)
-        if share < RELEVANCE_CUT * sum(odds):
-            odds.append(share)  # it is no hit, so whether it is a copy hardly matters
-        elif not any(is_copy(passages[0].entry, better[0].entry) for better in distinct):
-            distinct.append(passages)
-            odds.append(share)
-    total = sum(odds)
-    found = [
-        Found(share / total, passages) for share, passages in zip(odds, distinct, strict=False)
+        found = Found(exp(passages[0].score - ranked[0].score), passages)
+        if found.chance < cut * total:  # it is no hit, so whether it repeats one hardly matters
+            total += found.chance
+        elif not any(_repeats(found.best, better.best) for better in distinct):
+            distinct.append(found)
+            total += found.chance
+    return [
+        one._replace(chance=one.chance / total) for one in distinct if one.chance >= cut * total
     ]
-    return [section for section in found if section.chance >= RELEVANCE_CUT]
+
+
+def _repeats(passage: Passage, better: Passage) -> bool:
+    tests = (is_copy, is_another_old_version, is_translation)
+    return any(test(passage, better) for test in tests)
+
+
+def _current_first(sections: list[Found]) -> list[Found]:
+    """However well an outdated section matches, a hit in its successor takes its place."""
+    sections = list(sections)
+    for place, found in enumerate(sections):
+        if not (is_outdated(found.best) and found.best.successor):
+            continue
+        successor = found.best.successor.partition("#")[0]
+        for later, other in enumerate(sections[place + 1 :], place + 1):
+            if other.best.path == successor:
+                sections[place] = other._replace(chance=found.chance)
+                sections[later] = found._replace(chance=other.chance)
+                break
+    return sections

@@ -1,82 +1,104 @@
-"""A section's sentences, rows and lines of code, each with its chance of holding the answer."""
+"""A section's statements, each with its chance of holding the answer."""
 
 from math import exp, log
 from typing import NamedTuple
 
-from docmap.index.records import Source
-from docmap.lookup.matching import statement_scores
-from docmap.lookup.ranking import Scored
+from docmap.index.snapshot import Snapshot
+from docmap.lookup.matching import Match, coverage
 from docmap.lookup.search import Found
-from docmap.lookup.weights import STATEMENT
-from docmap.scan.shapes import CODE, COLUMNS, PROSE, ROW, blocks, without_markup
+from docmap.lookup.weights import STATEMENT, weighted_sum
+from docmap.scan.document import Block, Statement
+from docmap.tokens import count_tokens
+
+_TOKENS_PER_PASSAGE = 130  # of the budget, for each passage of a section that may be quoted
+_UNMATCHED_PASSAGE = -3  # the score of a passage that was no candidate, below the section's best
 
 
-class Statement(NamedTuple):
-    order: tuple[int, int]  # its passage's line, and its place there
-    line: int  # of its paragraph, if it is a sentence
-    kind: str
-    text: str
-    columns: str  # a row's column names
+class Quotable(NamedTuple):
+    statement: Statement
+    block: Block
+    opens_block: bool
+    after_gap: bool  # some of the section is missing right before it
+    tokens: int
     signals: dict[str, float]
     chance: float = 0
 
 
-def weigh_statements(found: Found, source: Source, passages: int = 3) -> list[Statement]:
-    """Those of its best few passages, in the order of the source."""
-    quoted = found.passages[:passages]
-    statements = sorted(s for passage in quoted for s in _statements(passage, quoted[0], source))
-    odds = [
-        exp(sum([STATEMENT[name] * value for name, value in s.signals.items()])) for s in statements
-    ]
+class Loaded(NamedTuple):
+    """Of a long section, only the passages that matched best are loaded."""
+
+    quotables: list[Quotable]  # in the order of the source
+    reaches_end: bool  # of the section
+
+
+def load_statements(found: Found, budget: int, snapshot: Snapshot) -> Loaded:
+    best, count = found.passages[0], max(1, budget // _TOKENS_PER_PASSAGE)
+    scores = {one.passage.part: one.score - best.score for one in found.passages}
+    parts = sorted(list(scores)[:count])
+    if best.passage.parts <= count:
+        parts = list(range(best.passage.parts))
+    matches = list(
+        {m.term.needle: m for one in found.passages[:count] for m in one.matches}.values()
+    )
+    quotables: list[Quotable] = []
+    for part in parts:
+        blocks = snapshot.blocks(best.passage.path, best.passage.section_number, part)
+        after_gap = part > 0 and part - 1 not in parts
+        quotables += _quotables(blocks, after_gap, scores.get(part, _UNMATCHED_PASSAGE))
+    _add_signals(quotables, matches)
+    return Loaded(_with_chances(quotables), parts[-1] == best.passage.parts - 1)
+
+
+def _quotables(blocks: list[Block], after_gap: bool, passage_score: float) -> list[Quotable]:
+    quotables: list[Quotable] = []
+    for block in blocks:
+        for number, statement in enumerate(block.statements):
+            tokens = count_tokens(statement.text)
+            signals = {
+                "opens_block": number == 0,
+                "code": block.kind == "code",
+                "row": block.kind == "table",
+                "item": block.kind == "item",
+                "summary": block.kind == "summary",
+                "leads_in": statement.text.endswith((":", "：")),
+                "length": log(1 + min(tokens, 100)),
+                "passage": passage_score,
+            }
+            is_first = after_gap and not quotables
+            quotables.append(Quotable(statement, block, number == 0, is_first, tokens, signals))
+    return quotables
+
+
+def _add_signals(quotables: list[Quotable], matches: list[Match]) -> None:
+    """How well each statement matches, and its neighbours."""
+    held = [[m for m in matches if m.term.needle in q.statement.terms] for q in quotables]
+    scores = list(map(coverage, held))
+    scale = max(scores, default=0) + max(match.term.weight for match in matches)
+    # A word that the headings have, or that every other statement has, tells none of them apart.
+    named = {match.group for match in matches if match.head or match.trail}
+    spread: dict[int, int] = {}
+    for found in held:
+        for group in {match.group for match in found}:
+            spread[group] = spread.get(group, 0) + 1
+    in_block: dict[int, list[Match]] = {}
+    for quotable, found in zip(quotables, held, strict=True):
+        in_block.setdefault(id(quotable.block), []).extend(found)
+    block_scores = {block: coverage(found) for block, found in in_block.items()}
+    for place, (quotable, found) in enumerate(zip(quotables, held, strict=True)):
+        weights = {match.group: match.term.weight for match in found}
+        quotable.signals.update(
+            match=scores[place] / scale,
+            new_match=coverage(match for match in found if match.group not in named) / scale,
+            rare_match=sum(weight / spread[group] for group, weight in weights.items()) / scale,
+            no_match=not found,
+            match_before=scores[place - 1] / scale if place else 0,
+            match_after=sum(scores[place + 1 : place + 2]) / scale,
+            match_in_block=block_scores[id(quotable.block)] / scale,
+            place=log(1 + place),
+        )
+
+
+def _with_chances(quotables: list[Quotable]) -> list[Quotable]:
+    odds = [exp(weighted_sum(STATEMENT, quotable.signals)) for quotable in quotables]
     total = sum(odds)
-    return [s._replace(chance=share / total) for s, share in zip(statements, odds, strict=True)]
-
-
-def _statements(passage: Scored, best: Scored, source: Source) -> list[Statement]:
-    entry = passage.entry
-    analysed = entry.body.split("\n")
-    lines = source.lines[entry.line - 1 : entry.end_line]
-    shape = source.shape[entry.line - 1 : entry.end_line]
-    # The first entry of a file opens with what the front matter says of it.
-    texts = [(entry.line, PROSE, source.asset.summary)] if entry.opens_file else []
-    for start, kind, text in blocks(lines, shape):
-        for number, part in enumerate(text.split("\n")):
-            texts.append((entry.line + start + number * (kind != PROSE), kind, part))
-    scores = statement_scores(len(analysed), passage.matches)
-    unnamed = {m.clue for m in passage.matches} - {
-        m.clue for m in passage.matches if m.head or m.trail
-    }
-    new_scores = statement_scores(len(analysed), [m for m in passage.matches if m.clue in unnamed])
-    scale = max(scores) + max(match.probe.weight for match in passage.matches)
-    statements: list[Statement] = []
-    for place, (line, kind, text) in enumerate(texts):
-        is_summary = entry.opens_file and place == 0
-        if (
-            kind == COLUMNS
-            or not analysed[place].strip()
-            or not text
-            or (is_summary and not scores[0] and len(texts) > 1)
-        ):
-            continue
-        signals = {
-            "match": scores[place] / scale,
-            "new match": new_scores[place] / scale,
-            "match before": scores[place - 1] / scale if place else 0,
-            "match after": sum(scores[place + 1 : place + 2]) / scale,
-            "opens section": not statements and entry.line == entry.section_line,
-            "opens block": place == 0 or texts[place - 1][0] != line,
-            "place": log(1 + len(statements)),
-            "code": kind == CODE,
-            "row": kind == ROW,
-            "leads in": text.endswith((":", "：")),
-            "length": log(min(len(analysed[place].encode()), 300)),
-            "passage": passage.score - best.score,
-        }
-        shown = text.rstrip() if kind == CODE else _tidy(text)  # in code, indentation has meaning
-        columns = _tidy(without_markup(source.columns_above(line))) if kind == ROW else ""
-        statements.append(Statement((entry.line, place), line, kind, shown, columns, signals))
-    return statements
-
-
-def _tidy(text: str) -> str:
-    return " ".join(text.split())
+    return [q._replace(chance=share / total) for q, share in zip(quotables, odds, strict=True)]

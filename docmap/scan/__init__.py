@@ -1,1 +1,1 @@
-"""Files become assets, sections and passages. Nothing here knows of search."""
+"""Finding the docs, and reading each into a `Document`. Nothing here knows of search."""

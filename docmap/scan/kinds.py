@@ -1,27 +1,34 @@
-"""What a path alone says about a file: whether it is mapped, and as what."""
+"""What a path alone says about a doc."""
 
 import re
 
 KINDS = ("instructions", "rule", "skill", "doc")
+MARKDOWN_SUFFIXES = (".md", ".markdown", ".mdx", ".mdc")
+BARE_RULE_FILES = (".cursorrules", ".windsurfrules", ".clinerules", ".roorules")
 
-_SUFFIXES = (".md", ".markdown", ".mdx", ".mdc")
-_BARE_RULE_FILES = (".cursorrules", ".windsurfrules", ".clinerules", ".roorules")
+DEPENDENCY_FOLDERS = {
+    "node_modules", "bower_components", "jspm_packages", ".yarn", ".pnpm-store",
+    ".venv", "site-packages", "__pycache__", "__pypackages__", ".tox", ".nox", ".eggs",
+    ".cache", ".mypy_cache", ".pytest_cache", ".ruff_cache", ".ipynb_checkpoints",
+    ".next", ".nuxt", ".svelte-kit", ".turbo", ".parcel-cache", ".docusaurus",
+    ".gradle", ".terraform", ".dart_tool", ".bundle", "Pods", "__MACOSX",
+}  # fmt: skip
+FIXTURE_FOLDERS = {"fixtures", "__fixtures__", "snapshots", "__snapshots__", "testdata"}
+TEST_FOLDERS = FIXTURE_FOLDERS | {"__tests__", "tests"}
+ARCHIVE_FOLDERS = {
+    "archive", "archived", "archives", "attic", "deprecated", "legacy", "obsolete", "old",
+    "rejected", "superseded", "versioned_docs", "归档", "存档", "废弃",
+}  # fmt: skip
+# Compared with lower-case names, so a tracked `docs/Pods/` is not taken for CocoaPods' folder.
+FOREIGN_FOLDERS = DEPENDENCY_FOLDERS | {"third_party", "third-party", "vendor"}
+_SIDE_FOLDERS = (
+    TEST_FOLDERS | ARCHIVE_FOLDERS | FOREIGN_FOLDERS | {"issue_template", "pull_request_template"}
+)
+
 _INSTRUCTIONS = r"(^|/)((AGENTS|CLAUDE|GEMINI|QWEN)(\.local|\.override)?|copilot-instructions)\.md$"
 _RULE = r"(^|/)(\.[\w-]+/(rules|steering)|\.clinerules)/|\.instructions\.md$|\.mdc$"
 _SKILL = r"(^|/)(SKILL|\.(dsh|agents)/skills/(?!README\.)[^/]+)\.md$"
-
-_SIDE_FOLDERS = {
-    "archive", "archived", "attic", "deprecated", "legacy", "obsolete", "old", "rejected",
-    "superseded", "versioned_docs", "归档", "存档", "废弃",
-    "fixtures", "__fixtures__", "snapshots", "__snapshots__", "testdata", "__tests__", "tests",
-    "third_party", "third-party", "vendor", "issue_template", "pull_request_template",
-}  # fmt: skip
-
-
-def is_asset(path: str) -> bool:
-    if path.lower().endswith(_SUFFIXES) or path.rpartition("/")[2] in _BARE_RULE_FILES:
-        return True
-    return path.endswith(".txt") and "/.clinerules/" in f"/{path}"
+_PAGE_SUFFIXES = (*MARKDOWN_SUFFIXES, ".html", ".rst", ".adoc", ".asciidoc", ".ipynb", ".qmd")
 
 
 def kind_of(path: str) -> str:
@@ -29,9 +36,16 @@ def kind_of(path: str) -> str:
         return "instructions"
     if re.search(_SKILL, path):
         return "skill"
-    if re.search(_RULE, path) or path.endswith(_BARE_RULE_FILES):
+    if re.search(_RULE, path) or path.endswith(BARE_RULE_FILES):
         return "rule"
     return "doc"
+
+
+def is_markdown(path: str) -> bool:
+    """Only such a file may have the shell or an import written into it."""
+    if path.lower().endswith(MARKDOWN_SUFFIXES) or path.rpartition("/")[2] in BARE_RULE_FILES:
+        return True
+    return path.endswith(".txt") and "/.clinerules/" in f"/{path}"
 
 
 def is_personal(path: str) -> bool:
@@ -39,24 +53,16 @@ def is_personal(path: str) -> bool:
     return path.lower().endswith(".local.md")
 
 
+def lies_in(path: str, folder_names: set[str]) -> bool:
+    return not folder_names.isdisjoint(path.lower().split("/")[:-1])
+
+
 def is_sidelined(path: str) -> bool:
-    """Whether it lies among archives, test data or other projects' files."""
-    return not _SIDE_FOLDERS.isdisjoint(path.lower().split("/")[:-1])
-
-
-def folders_to(path: str) -> list[str]:
-    """Outermost first: `a/b/c.md` gives `a/` and `a/b/`."""
-    return [path[: end + 1] for end, letter in enumerate(path) if letter == "/"]
-
-
-def without_language(path: str) -> str:
-    """The name that a file shares with its translations: `zh/a.md` and `a.zh-CN.md` give `a.md`."""
-    return re.sub(
-        r"(?i)(^|[./_-])(en|zh|cn|ja|ko)([_-](cn|tw|hk|hans|hant|us))?(?=[./])", "", path
-    ).lstrip("/")
+    """Whether it lies among archives, test data, templates or other projects' files."""
+    return lies_in(path, _SIDE_FOLDERS)
 
 
 def page_name(path: str) -> str:
     """A path as site generators' links spell it: `a/b.md`, `a/b.html` and `a/b/index.md` agree."""
     stem, dot, suffix = path.rpartition(".")
-    return (stem if dot + suffix in (*_SUFFIXES, ".html") else path).removesuffix("/index")
+    return (stem if dot + suffix in _PAGE_SUFFIXES else path).removesuffix("/index")

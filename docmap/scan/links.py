@@ -2,22 +2,22 @@
 
 import posixpath
 import re
+from typing import NamedTuple
 from urllib.parse import unquote
 
-_INLINE_TARGET = re.compile(r"\]\(([^()\s]+)\)")
+_URL = re.compile(r"[A-Za-z][\w+.-]*:|//")
 
 
-def split_target(source: str, target: str) -> tuple[str, str] | None:
-    """A link's path from the root and its anchor, or None for a URL."""
-    if re.match(r"[A-Za-z][\w+.-]*:|//", target):
+class Target(NamedTuple):
+    path: str  # from the root
+    anchor: str
+
+
+def link_target(source: str, written: str) -> Target | None:
+    """Where a link in the doc at `source` leads; None for a URL."""
+    if _URL.match(written):
         return None
-    location, _, anchor = target.partition("#")
+    location, _, anchor = written.partition("#")
     location = unquote(location.partition("?")[0])
     path = posixpath.join(posixpath.dirname(source), location) if location else source
-    return posixpath.normpath(path).lstrip("/"), unquote(anchor)
-
-
-def citations(source: str, text: str) -> set[tuple[str, str]]:
-    """The places that a file's inline links name. Quick and loose: it only informs ranking."""
-    places = (split_target(source, target) for target in set(_INLINE_TARGET.findall(text)))
-    return {place for place in places if place}
+    return Target(posixpath.normpath(path).lstrip("/"), unquote(anchor))

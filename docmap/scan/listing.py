@@ -1,108 +1,140 @@
-"""Finding the files to map."""
+"""Finding the files that may be docs."""
 
 import os
-from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from docmap.config import Config
-from docmap.scan.ignores import Patterns, git_rule_files, ignored_by_git, personal_ignore_file
-from docmap.scan.kinds import is_asset
+from docmap.filenames import composed, folders_to, relative_to
+from docmap.scan.checkout import rule_files
+from docmap.scan.formats import format_of, is_doc_by_name, unreadable_kind
+from docmap.scan.ignoring import IgnoreRules
+from docmap.scan.kinds import DEPENDENCY_FOLDERS
+from docmap.scan.patterns import Patterns
 from docmap.scan.stamps import settled_stamp
 
-_SKIPPED_FOLDERS = {
-    ".git", ".hg", ".svn", ".jj", ".docmap",
-    "node_modules", "bower_components", "jspm_packages", ".yarn", ".pnpm-store",
-    ".venv", "site-packages", "__pycache__", "__pypackages__", ".tox", ".nox", ".eggs",
-    ".cache", ".mypy_cache", ".pytest_cache", ".ruff_cache", ".ipynb_checkpoints",
-    ".next", ".nuxt", ".svelte-kit", ".turbo", ".parcel-cache", ".docusaurus",
-    ".gradle", ".terraform", ".dart_tool", ".bundle", "Pods", "__MACOSX",
-}  # fmt: skip
-# Files that give away a virtual environment or a cache, or Go's and PHP's installed packages.
-_SKIP_MARKS = {"pyvenv.cfg", "conda-meta", "CACHEDIR.TAG"}
-_VENDOR_MARKS = {"modules.txt", "autoload.php"}
 MAX_FOLDER_DEPTH = 100
+_NEVER_ENTERED = {".git", ".hg", ".svn", ".jj", ".docmap"}
+# Files that give away a virtual environment or a cache, or Go's and PHP's installed packages.
+_DEPENDENCY_MARKS = {"pyvenv.cfg", "conda-meta", "CACHEDIR.TAG"}
+_VENDOR_MARKS = {"modules.txt", "autoload.php"}
 
-_IsIgnored = Callable[[str], bool]
+_Entries = dict[str, os.DirEntry[str]]
 
 
 @dataclass(slots=True)
 class Listing:
-    paths: list[str] = field(default_factory=list)
-    nested_repositories: list[str] = field(default_factory=list)
+    paths: list[str] = field(default_factory=list)  # of files whose names a reader takes
+    unreadable: list[str] = field(default_factory=list)  # docs that no reader takes, such as PDFs
+    is_tracked: bool = False  # git tracks something here; until it does, every file counts
+    untracked: list[str] = field(default_factory=list)  # those of `paths` that git does not track
+    nested_repositories: list[str] = field(default_factory=list)  # submodules too
+    # Those of `paths` that a sparse checkout omits -> the blobs to read them from.
+    left_out: dict[str, str] = field(default_factory=dict)
     skipped: dict[str, str] = field(default_factory=dict)  # path -> why
     # While these keep their stamps the listing holds: folders (with a final slash) and rule files.
     sources: dict[str, int] = field(default_factory=dict)
 
 
-def list_assets(root: str, config: Config) -> Listing:
-    walk = _Walk(root, config)
-    walk.visit("", walk.git_rules(""))
-    walk.listing.paths.sort()
-    return walk.listing
+def list_files(root: str, config: Config) -> Listing:
+    return _Walk(root, config).run()
 
 
 class _Walk:
     def __init__(self, root: str, config: Config) -> None:
-        self.listing = Listing()
+        self._listing = Listing()
         self._root = root
         self._include = Patterns(config.include, strict=True) if config.include else None
         self._exclude = Patterns(config.exclude, strict=True) if config.exclude else None
+        self._rules = self._rules_under("")
 
-    def git_rules(self, folder: str) -> _IsIgnored | None:
+    def run(self) -> Listing:
+        listing, checkout = self._listing, self._rules.checkout
+        self._visit("", self._rules, "")
+        if checkout:
+            for path in checkout.left_out:
+                self._add(path)
+            listing.left_out = {
+                path: checkout.left_out[path] for path in listing.paths if path in checkout.left_out
+            }
+        listing.paths.sort()
+        if checkout and checkout.tracked:
+            listing.is_tracked = True
+            nested = tuple(listing.nested_repositories)
+            listing.untracked = [
+                path
+                for path in listing.paths
+                if composed(path) not in checkout.tracked and not path.startswith(nested)
+            ]
+        return listing
+
+    def _rules_under(self, folder: str) -> IgnoreRules:
         location = os.path.join(self._root, folder)
-        for file in git_rule_files(location):
-            self._depend_on(file)
-        if (ignored := ignored_by_git(location)) is None:
-            return None
-        return {folder + path for path in ignored}.__contains__
+        for file in rule_files(location):
+            self._depend_on(relative_to(self._root, file))
+        return IgnoreRules.under(location)
 
-    def visit(
-        self,
-        folder: str,
-        by_git: _IsIgnored | None,
-        by_files: tuple[tuple[str, Patterns], ...] = (),
-    ) -> None:
+    def _visit(self, folder: str, rules: IgnoreRules, rules_folder: str) -> None:
         entries = self._entries(folder)
-        if folder and _is_foreign(folder, entries):
+        if folder and _is_worktree(entries):
+            return
+        if folder and _holds_dependencies(folder, entries) and not self._is_wanted(folder):
             return
         if folder and ".git" in entries:
-            if by_git is not None:
-                self.listing.nested_repositories.append(folder)
-            by_git, by_files = self.git_rules(folder), ()
-        if ".git" in entries and by_git is None:  # git is missing, or distrusts the folder's owner
-            for file in (personal_ignore_file(), f"{folder}.git/info/exclude"):
-                self._depend_on(file)
-                by_files = ((folder, Patterns.from_file(os.path.join(self._root, file))), *by_files)
+            if self._rules.checkout or self._rules.files:
+                self._listing.nested_repositories.append(folder)
+            rules, rules_folder = self._rules_under(folder), folder
         if ".gitignore" in entries and entries[".gitignore"].is_file(follow_symlinks=False):
             self._depend_on(folder + ".gitignore")
-            if by_git is None:
-                by_files = ((folder, Patterns.from_file(entries[".gitignore"].path)), *by_files)
+            rules = rules.with_file(entries[".gitignore"].path, os.path.join(self._root, folder))
+        # What a symlink leads to is mapped under its real name, or not at all.
         for name, entry in entries.items():
-            # What a symlink leads to is mapped under its real name, or not at all.
-            if entry.is_dir(follow_symlinks=False) and name not in _SKIPPED_FOLDERS:
-                path = f"{folder}{name}/"
-            elif is_asset(folder + name) and entry.is_file(follow_symlinks=False):
-                path = folder + name
-            else:
-                continue
-            if by_git(path) if by_git else _ignored_by_files(path, by_files):
-                continue
-            if path.endswith("/"):
-                self.visit(path, by_git, by_files)
-            else:
+            path = folder + name
+            if entry.is_dir(follow_symlinks=False):
+                if self._may_enter(path) and not rules.ignore(f"{path[len(rules_folder) :]}/"):
+                    self._visit(f"{path}/", rules, rules_folder)
+            elif (
+                (format_of(path) or unreadable_kind(path))
+                and entry.is_file(follow_symlinks=False)
+                and not rules.ignore(path[len(rules_folder) :])
+            ):
                 self._add(path)
+
+    def _may_enter(self, path: str) -> bool:
+        name = path.rpartition("/")[2]
+        if name in DEPENDENCY_FOLDERS:
+            return self._is_wanted(f"{path}/")
+        return name not in _NEVER_ENTERED
+
+    def _is_wanted(self, folder: str) -> bool:
+        """Whether a folder that looks like a dependency's holds tracked docs, or is asked for."""
+        name = folder.rstrip("/").rpartition("/")[2]
+        if self._include and self._include.spell_out(name):
+            return True
+        return composed(folder) in self._folders_of_tracked_docs
+
+    @cached_property
+    def _folders_of_tracked_docs(self) -> set[str]:
+        tracked = self._rules.checkout.tracked if self._rules.checkout else ()
+        docs = filter(is_doc_by_name, tracked)
+        return {folder for path in docs for folder in folders_to(path)}
 
     def _add(self, path: str) -> None:
         if self._exclude and self._exclude.covers(path):
             return
         if self._include and not self._include.covers(path):
             return
-        if any(character < " " or "\ud800" <= character <= "\udfff" for character in path):
-            self.listing.skipped[ascii(path)] = "its name is not plain UTF-8 text; rename it"
-        elif not path.rpartition("/")[2].startswith(("._", "~$")):  # macOS's and Office's shadows
-            self.listing.paths.append(path)
+        if path.rpartition("/")[2].startswith(("._", "~$")):  # macOS's and Office's shadow files
+            return
+        if not path.isprintable() and any(map(_is_not_text, path)):
+            if is_doc_by_name(path):
+                self._listing.skipped[ascii(path)] = "its name is not plain UTF-8 text; rename it"
+        elif format_of(path):
+            self._listing.paths.append(path)
+        elif unreadable_kind(path):
+            self._listing.unreadable.append(path)
 
-    def _entries(self, folder: str) -> dict[str, os.DirEntry[str]]:
+    def _entries(self, folder: str) -> _Entries:
         self._depend_on(folder)
         try:
             if folder.count("/") > MAX_FOLDER_DEPTH:
@@ -113,30 +145,26 @@ class _Walk:
             return {}
         except OSError as error:
             if not (self._exclude and self._exclude.covers(folder)):
-                self.listing.skipped[folder] = str(error.strerror).lower()
+                self._listing.skipped[folder] = str(error.strerror).lower()
             return {}
 
     def _depend_on(self, path: str) -> None:
-        if os.path.isabs(path):
-            if os.path.splitdrive(path)[0] != os.path.splitdrive(self._root)[0]:
-                return  # on Windows, another drive has no relative path
-            path = os.path.relpath(path, self._root)
-        self.listing.sources[path] = settled_stamp(os.path.join(self._root, path))
+        self._listing.sources[path] = settled_stamp(os.path.join(self._root, path))
 
 
-def _is_foreign(folder: str, entries: dict[str, os.DirEntry[str]]) -> bool:
-    """Whether a folder holds installed packages, a cache, or another checkout of this repo."""
-    marks = _SKIP_MARKS | _VENDOR_MARKS if f"/{folder}".endswith("/vendor/") else _SKIP_MARKS
-    if not marks.isdisjoint(entries):
+def _is_not_text(character: str) -> bool:
+    return character < " " or "\ud800" <= character <= "\udfff"
+
+
+def _holds_dependencies(folder: str, entries: _Entries) -> bool:
+    if f"/{folder}".endswith("/vendor/") and not _VENDOR_MARKS.isdisjoint(entries):
         return True
-    if ".git" in entries and entries[".git"].is_file(follow_symlinks=False):
-        with open(entries[".git"].path, "rb") as pointer:
-            return pointer.readline(4096).split(b"/")[-2:-1] == [b"worktrees"]
-    return False
+    return not _DEPENDENCY_MARKS.isdisjoint(entries)
 
 
-def _ignored_by_files(path: str, files: tuple[tuple[str, Patterns], ...]) -> bool:
-    for folder, patterns in files:
-        if (verdict := patterns.verdict(path.removeprefix(folder))) is not None:
-            return verdict
-    return False
+def _is_worktree(entries: _Entries) -> bool:
+    """Another checkout of the same repo would have every doc a second time."""
+    if ".git" not in entries or not entries[".git"].is_file(follow_symlinks=False):
+        return False
+    with open(entries[".git"].path, "rb") as pointer:
+        return pointer.readline(4096).split(b"/")[-2:-1] == [b"worktrees"]

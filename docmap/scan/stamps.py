@@ -4,7 +4,7 @@ import os
 import time
 
 MISSING = -1  # no hash has this value
-UNSETTLED = 0
+UNSETTLED = 0  # never matches, so the path is looked at again
 
 _SECOND = 10**9
 CLOCK_TICK = 20_000_000  # file systems that keep nanoseconds still read a clock this coarse
@@ -32,8 +32,9 @@ def settled_stamp(path: str) -> int:
         status = os.stat(path)
     except OSError:
         return MISSING
-    tick = (
-        CLOCK_TICK if status.st_mtime_ns % _SECOND or status.st_ctime_ns % _SECOND else 2 * _SECOND
-    )
-    age = min(abs(now - status.st_mtime_ns), abs(now - status.st_ctime_ns))
+    # On Windows `st_ctime` is the time of creation, which says nothing of how writes are timed.
+    last_change = status.st_mtime_ns if os.name == "nt" else status.st_ctime_ns
+    is_precise = status.st_mtime_ns % _SECOND or last_change % _SECOND
+    tick = CLOCK_TICK if is_precise else 2 * _SECOND
+    age = min(abs(now - status.st_mtime_ns), abs(now - last_change))
     return UNSETTLED if age < tick else _stamp_of(status)

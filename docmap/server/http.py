@@ -30,7 +30,7 @@ def make_app(docs: DocMap, host: str, token: str | None) -> ASGIApp:
         allowed_origins=[f"http://{name}:*" for name in names],
         validate_host=local,
     )
-    app = make_server(docs).streamable_http_app(
+    app = make_server(lambda: docs).streamable_http_app(
         json_response=True, stateless_http=True, transport_security=security
     )
     return _guarded(app, token) if token else app

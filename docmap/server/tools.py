@@ -3,11 +3,13 @@
 Every word of the schemas is paid for on each turn, so they are written by hand.
 """
 
+import re
+from collections.abc import Callable
 from typing import Any
 
 import anyio
 import anyio.to_thread
-from mcp import types
+from mcp import MCPError, types
 from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
 
@@ -27,7 +29,7 @@ def _tool(
         description=description,
         input_schema={"type": "object", "properties": properties}
         | ({"required": required} if required else {}),
-        annotations=types.ToolAnnotations(read_only_hint=True),
+        annotations=types.ToolAnnotations(read_only_hint=True, open_world_hint=False),
         # Claude Code would otherwise hide the tool behind a search.
         _meta={"anthropic/alwaysLoad": True} if name == "lookup" else None,
     )
@@ -39,7 +41,7 @@ TOOLS = {
         _tool(
             "lookup",
             "Find the doc sections that answer a question. Always pass terms: words the docs likely"
-            " use, in their language. On a weak match retry with the words offered.",
+            " use, in their language. If it says the docs lack a word, grep won't find it either.",
             ["query"],
             query=_TEXT,
             terms=_TEXT,
@@ -54,19 +56,26 @@ TOOLS = {
 }
 # The command line's other options work too, without being paid for.
 _UNLISTED = {"lookup": {"kind": _TEXT}, "read": {}, "card": {"budget": _NUMBER}}
+# Gemini CLI adds this to every tool, for its own scheduling, and then passes it on.
+_IGNORED = ("wait_for_previous",)
+
+OpenDocs = Callable[[], DocMap]  # may refuse, and then each call tells the agent why
 
 
-def make_server(docs: DocMap) -> Server[Any]:
+def make_server(open_docs: OpenDocs) -> Server[Any]:
     async def list_tools(context: object, params: object) -> types.ListToolsResult:
         return types.ListToolsResult(tools=list(TOOLS.values()))
 
     async def call_tool(
         context: object, params: types.CallToolRequestParams
     ) -> types.CallToolResult:
+        if params.name not in TOOLS:
+            message = f"there is no tool {params.name!r}. {did_you_mean(params.name, TOOLS)}"
+            raise MCPError(types.INVALID_PARAMS, message)
         try:
             arguments = _checked(params.name, params.arguments or {})
             text = await anyio.to_thread.run_sync(
-                lambda: getattr(docs, params.name)(**arguments).text
+                lambda: getattr(open_docs(), params.name)(**arguments).text
             )
         except DocmapError as error:
             return types.CallToolResult(
@@ -85,18 +94,18 @@ def make_server(docs: DocMap) -> Server[Any]:
 
 def _checked(name: str, arguments: dict[str, Any]) -> dict[str, Any]:
     """Models send nulls, lists of terms and quoted numbers; those are clear enough to accept."""
-    if name not in TOOLS:
-        raise DocmapError(f"there is no tool {name!r}. {did_you_mean(name, TOOLS)}")
     schema = TOOLS[name].input_schema
     known = schema["properties"] | _UNLISTED[name]
     checked: dict[str, Any] = {}
     for key, value in arguments.items():
+        if key in _IGNORED:
+            continue
         if key not in known:
             raise DocmapError(f"{name} has no argument {key!r}. {did_you_mean(key, known)}")
         if value is None:
             continue
-        if known[key] == _NUMBER and str(value).isdecimal():
-            checked[key] = int(value)
+        if known[key] == _NUMBER and (whole := re.fullmatch(r"([0-9]{1,9})(\.0+)?", str(value))):
+            checked[key] = int(whole[1])
         elif known[key] == _TEXT and type(value) in (str, int, float):
             checked[key] = str(value)
         elif key == "terms" and isinstance(value, list):
@@ -111,9 +120,9 @@ def _checked(name: str, arguments: dict[str, Any]) -> dict[str, Any]:
     return checked
 
 
-def serve_stdio(docs: DocMap) -> None:
+def serve_stdio(open_docs: OpenDocs) -> None:
     async def serve() -> None:
-        server = make_server(docs)
+        server = make_server(open_docs)
         async with stdio_server() as (incoming, outgoing):
             await server.run(incoming, outgoing, server.create_initialization_options())
 

@@ -8,7 +8,8 @@ from typing import NamedTuple
 from docmap.cost.analysis.figures import share
 from docmap.cost.analysis.reads import relative
 from docmap.cost.logs.records import Action, Conversation
-from docmap.scan.kinds import is_asset, is_personal
+from docmap.scan.formats import is_doc_by_name
+from docmap.scan.kinds import is_personal
 
 _WINDOW = 3  # steps after a lookup; later work is more likely to be about something else
 
@@ -86,7 +87,7 @@ def _lookups(chat: Conversation) -> Iterator[Lookup]:
             docs = [
                 relative(path, chat)
                 for path in reads + searched
-                if is_asset(path) and not is_personal(path) and "*" not in path
+                if is_doc_by_name(path) and not is_personal(path) and "*" not in path
             ]
             answered_in = docs[0] if fallbacks and docs and docs[0] not in action.docs else None
             yield Lookup(

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from docmap.config import Budgets
 from docmap.cost.analysis.prices import Prices
 from docmap.cost.logs.records import Action, Conversation
-from docmap.scan.kinds import is_asset
+from docmap.scan.formats import is_doc_by_name
 
 _SHOWN = 10
 _SECTION_TOKENS = 600  # assumed: what an agent goes on to read after a lookup
@@ -45,7 +45,7 @@ def dearest_reads(chats: Sequence[Conversation], prices: Prices, budgets: Budget
         for action in chat.actions:
             if action.tokens and action.step < len(chat.steps):
                 steps = ends[bisect_left(ends, action.step + 1)] - action.step
-                group = docs if is_asset(action.subject) else others
+                group = docs if is_doc_by_name(action.subject) else others
                 group.append(_Carried(chat, action, steps))
     size = attrgetter("replay_tokens")
     dearest = nlargest(_SHOWN, docs, key=size) + nlargest(_SHOWN // 2, others, key=size)
@@ -58,7 +58,7 @@ def _priced(carried: _Carried, prices: Prices, budgets: Budgets) -> Read:
     money = with_map = None
     if rates := prices.rates(step):
         money = action.tokens * (rates.fresh(step) + (carried.steps - 1) * rates.cache_read / 1e6)
-    if is_asset(action.subject):
+    if is_doc_by_name(action.subject):
         with_map = (budgets.lookup + min(action.tokens, _SECTION_TOKENS)) * carried.steps
     return Read(
         path=relative(action.subject, chat),

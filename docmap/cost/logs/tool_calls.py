@@ -7,7 +7,9 @@ from docmap.cost.logs.commands import command_actions
 from docmap.cost.logs.records import Action
 from docmap.tokens import count_tokens
 
-_DOC_PATH = re.compile(r"(?m)^([^\s:][^:#\n]{0,300}\.(?:mdx?|mdc|markdown))(?=[:#]|$)")
+_DOC_PATH = re.compile(
+    r"(?m)^([^\s:][^:#\n]{0,300}\.(?:mdx?|mdc|markdown|rst|adoc|ipynb))(?=[:#]|$)"
+)
 _SAMPLE = 600  # characters; results are most of a log, and too long to count in full
 
 
@@ -40,8 +42,8 @@ def note_result(actions: list[Action], content: Any, failed: bool = False) -> No
         if action.kind == "read":
             action.tokens = 0 if failed else int(estimate_tokens(text) * action.share)
             action.whole &= not failed
-        elif ".m" in (start := text[:3000]):
-            action.docs = tuple(dict.fromkeys(_DOC_PATH.findall(start)))
+        else:
+            action.docs = tuple(dict.fromkeys(_DOC_PATH.findall(text[:3000])))
 
 
 def text_of(content: Any) -> str:

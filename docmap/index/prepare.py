@@ -1,0 +1,89 @@
+"""Reading one file, and turning it into what tantivy stores."""
+
+import os
+import zlib
+from collections import Counter
+
+from docmap.errors import NotADocError, UnreadableError
+from docmap.filenames import folders_to
+from docmap.index import schema
+from docmap.index.changes import content_of
+from docmap.index.keyterms import key_terms
+from docmap.index.passages import Indexed, passages_of
+from docmap.index.records import CatalogRow, Fields, Job, Passage, Prepared, digest, to_json
+from docmap.index.terms import index_terms
+from docmap.scan.document import Document
+from docmap.scan.formats import format_of, read_document
+from docmap.scan.kinds import is_sidelined, page_name
+from docmap.scan.links import link_target
+from docmap.scan.stamps import settled_stamp
+from docmap.textfile import decode
+
+
+def prepare(root: str, job: Job) -> Prepared:
+    path = job.path
+    stamp = settled_stamp(os.path.join(root, path))
+    try:
+        data = content_of(root, path, job.blob)
+        if (format := format_of(path, data)) is None:
+            raise NotADocError
+        document = read_document(path, decode(data), format)
+    except NotADocError:
+        return Prepared(path, stamp)
+    except UnreadableError as error:
+        return Prepared(path, stamp, problem=str(error))
+    asset = document.outline.asset
+    file_tags = [schema.file_tag(path), *map(schema.hidden_tag, job.hidden_from)]
+    folder_tags = [schema.folder_tag(folder.rstrip("/")) for folder in folders_to(path)]
+    tags = [*file_tags, *folder_tags, schema.kind_tag(asset.kind)]
+    stored, length = [], 0
+    for indexed in passages_of(document):
+        stored.append(_passage_fields(indexed, asset.title, tags))
+        length += indexed.passage.length
+    row = CatalogRow(asset, digest(data), len(stored), length, job.hidden_from)
+    return Prepared(path, stamp, row, [*stored, _file_fields(document, file_tags)])
+
+
+def _passage_fields(indexed: Indexed, title: str, tags: list[str]) -> Fields:
+    passage = indexed.passage
+    counts = Counter(index_terms(passage.body))
+    in_headings = index_terms(passage.head + passage.trail)
+    repeated = [term for term, count in counts.items() if count > 1]
+    return {
+        "tag": [*tags, schema.passage_tag(passage.path, passage.section_number, passage.part)],
+        "term": " ".join([*counts, *in_headings]),
+        "strong": " ".join(repeated + in_headings),
+        "prior": _prior(passage),
+        "headings_hash": zlib.crc32("\n".join([title, *passage.headings]).encode()),
+        "record": to_json(passage),
+        "content": to_json(indexed.blocks),
+    }
+
+
+def _prior(passage: Passage) -> float:
+    """Favours short passages and, among copies, the one nearest the root. No two are alike."""
+    place = f"{passage.path}:{passage.section_number}:{passage.part}"
+    tie_breaker = zlib.crc32(place.encode()) / 2**32
+    nearness = 8 - min(8, passage.path.count("/"))
+    if not is_sidelined(passage.path):
+        nearness += 20
+    factor = 1 + 0.7 / (1 + passage.length / 1000) + (nearness + tie_breaker) / 100
+    return float(2**factor - 2)  # tantivy multiplies scores by log2(2 + prior)
+
+
+def _file_fields(document: Document, tags: list[str]) -> Fields:
+    outline, text = document.outline, document.text
+    path = outline.asset.path
+    cited = set()
+    for written in {link.target for link in outline.links if link.kind != "image"}:
+        if target := link_target(path, written):
+            page = page_name(target.path)
+            cited |= {schema.citation_tag(page, target.anchor), schema.citation_tag(page, "")}
+    cited.discard(schema.citation_tag(page_name(path), ""))
+    anchors = [schema.anchor_tag(section.anchor) for section in outline.sections]
+    lines = [] if isinstance(text.lines, range) else text.lines
+    return {
+        "tag": [*tags, schema.outline_tag(path), *cited, *anchors],
+        "record": to_json({"outline": outline, "key_terms": key_terms(document)}),
+        "content": to_json({"rows": text.rows, "lines": lines}),
+    }

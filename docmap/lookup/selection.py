@@ -1,0 +1,108 @@
+"""Spending a reply's tokens where the answer is likeliest, and only as far as is worthwhile."""
+
+from typing import NamedTuple
+
+from docmap.lookup.excerpts import Excerpt
+from docmap.lookup.units import Unit, units_of
+
+_DEFAULT_BUDGET = 400
+# A token is spent only if it adds at least this to the chance that the reply holds the answer.
+_WORTHWHILE = 0.00035
+_DOUBT = 0.85  # below 1, the runners-up get more than their chances alone would earn
+_RANGE_TOKENS = 6  # for the lines of a section, which are given once it is quoted
+_SHORT_SECTION = 130  # tokens; the best hit is shown in full if it is no longer
+_SMALL_REST = 45  # tokens; so little is not left out of a section, list or table that is quoted
+_LONGEST_STATEMENT = 0.55  # of the budget
+_SHORTEST_ABRIDGED = 12  # tokens
+
+
+class Source(NamedTuple):
+    """A hit that may be quoted."""
+
+    chance: float
+    excerpt: Excerpt
+
+
+class _Offer(NamedTuple):
+    source: Source
+    unit: Unit
+
+    @property
+    def places(self) -> list[int]:
+        return [*self.unit.lead_in, *self.unit.own]
+
+    def cost(self) -> int:
+        excerpt = self.source.excerpt
+        return excerpt.cost(self.places) + (0 if excerpt.shown else _RANGE_TOKENS)
+
+    def chance(self) -> float:
+        return float(self.source.chance**_DOUBT * self.source.excerpt.chance(self.places))
+
+
+def choose(sources: list[Source], room: int, budget: int) -> None:
+    """Fill the excerpts with about `room` tokens. `sources` come best first."""
+    offers = [
+        _Offer(source, unit)
+        for source in sources
+        for unit in units_of(source.excerpt.quotables, budget)
+        if _says_something(unit, source.excerpt)
+    ]
+    if not offers:
+        return
+    room -= _lead(offers, room, budget)
+    worthwhile = _WORTHWHILE * (_DEFAULT_BUDGET / budget) ** 2
+    taken = []
+    for offer in sorted(offers, key=lambda offer: -offer.chance() / max(1, offer.cost())):
+        cost = offer.cost()
+        if 0 < cost <= room and offer.chance() >= worthwhile * cost:
+            offer.source.excerpt.show(offer.places)
+            room -= cost
+            taken.append(offer)
+    for source in sources:
+        structures = [offer.unit.structure for offer in taken if offer.source is source]
+        whole = range(len(source.excerpt.quotables))
+        for span in [*structures, whole] if source.excerpt.shown else ():
+            room -= _complete(source.excerpt, span, min(room, _SMALL_REST))
+
+
+def _lead(offers: list[_Offer], room: int, budget: int) -> int:
+    """Quote the best hit's likeliest unit, whatever it costs. Returns that cost."""
+    source = offers[0].source
+    excerpt = source.excerpt
+    if cost := _complete(excerpt, range(len(excerpt.quotables)), min(room, _SHORT_SECTION)):
+        return cost + _RANGE_TOKENS
+    best = max((offer for offer in offers if offer.source is source), key=_Offer.chance)
+    longest = min(room, int(budget * _LONGEST_STATEMENT))
+    if (cost := best.cost()) <= longest or (cost <= room and len(best.unit.own) > 1):
+        excerpt.show(best.places)
+        return cost
+    place = max(best.unit.own, key=lambda place: excerpt.quotables[place].chance)
+    overhead = excerpt.cost([place]) - excerpt.quotables[place].tokens + _RANGE_TOKENS
+    tokens = max(_SHORTEST_ABRIDGED, min(longest - overhead, excerpt.quotables[place].tokens))
+    excerpt.show_abridged(place, tokens)
+    return tokens + overhead
+
+
+def _complete(excerpt: Excerpt, span: range, room: int) -> int:
+    """Show all of `span` if that fits. Returns the cost."""
+    places = [
+        n for n in span if n not in excerpt.shown and excerpt.quotables[n].block.kind != "summary"
+    ]
+    if not places or (cost := excerpt.cost(places)) > room:
+        return 0
+    excerpt.show(places)
+    return cost
+
+
+def _says_something(unit: Unit, excerpt: Excerpt) -> bool:
+    """A lead-in is quoted only with what it introduces, and a summary only if it matches."""
+    quotables = [excerpt.quotables[place] for place in unit.own]
+    if len(quotables) == len(excerpt.quotables):
+        return True
+    if quotables[0].block.kind == "summary":
+        return not quotables[0].signals["no_match"]
+    text = "".join(quotable.statement.text for quotable in quotables)
+    is_bare_lead_in = (
+        len(quotables) == 1 and quotables[0].tokens < 12 and text.endswith((":", "："))
+    )
+    return not is_bare_lead_in and any(map(str.isalpha, text))

@@ -1,0 +1,100 @@
+"""The table from a file's type to its reader. A new format is one row here and one reader."""
+
+import re
+from collections.abc import Callable
+from importlib import import_module
+from typing import NamedTuple
+
+from docmap.errors import NotADocError, UnreadableError
+from docmap.scan import recognising
+from docmap.scan.document import Document
+from docmap.scan.kinds import MARKDOWN_SUFFIXES, is_markdown, is_sidelined, lies_in
+
+
+class Format(NamedTuple):
+    name: str
+    endings: tuple[str, ...]  # of the file's lower-case path, after a leading slash is added
+    module: str  # under `docmap.scan`, with a `read(path, text)`; imported on first use
+    # Where most files of those names are no docs: a quick test of the path and the content.
+    recognise: Callable[[str, bytes], bool] | None = None
+    max_lines: int = 200_000
+
+
+_MARKDOWN = Format("Markdown", (*MARKDOWN_SUFFIXES, ".qmd", ".rmd", ".myst"), "markdown.reader")
+_BARE_NAMES = ("/readme", "/install", "/hacking", "/contributing", "/faq")
+_REST_LINES = 60_000  # docutils needs far more memory than the other parsers
+FORMATS = (
+    _MARKDOWN,
+    Format("reST", (".rst",), "readers.rest", max_lines=_REST_LINES),
+    Format("AsciiDoc", (".adoc", ".asciidoc"), "readers.asciidoc"),
+    Format("notebook", (".ipynb",), "readers.notebook"),
+    Format("OpenAPI", (".yaml", ".yml", ".json"), "readers.openapi", recognising.is_openapi),
+    Format("Postman", (".json",), "readers.postman", recognising.is_postman),
+    Format("SQL", (".sql", ".ddl"), "readers.sql", recognising.is_schema),
+    Format("reST", (".txt", *_BARE_NAMES), "readers.rest", recognising.is_rest, _REST_LINES),
+    Format("text", (".txt", *_BARE_NAMES), "readers.plaintext", recognising.is_prose),
+)
+_ALL_ENDINGS = tuple({ending for format in FORMATS for ending in format.endings})
+
+_UNREADABLE_KINDS = {
+    "pdf": "PDF", "doc": "Word", "docx": "Word", "odt": "Word", "rtf": "Word", "wps": "Word",
+    "ppt": "slides", "pptx": "slides", "xls": "Excel", "xlsx": "Excel", "html": "HTML",
+    "htm": "HTML", "org": "Org", "tex": "LaTeX", "texi": "Texinfo", "textile": "Textile",
+    "pod": "POD", "rdoc": "RDoc", "epub": "EPUB", "chm": "CHM", "xmind": "mind map",
+}  # fmt: skip
+# Most HTML in a repo is a program's, so it counts as a doc only in a folder of docs.
+_DOC_FOLDERS = {"doc", "docs", "document", "documents", "documentation", "manual", "wiki", "文档"}
+_THEME_FOLDERS = {
+    "_includes", "_layouts", "_static", "_templates", "_theme", "_themes", "assets", "layouts",
+    "overrides", "partials", "public", "static", "templates", "theme", "themes",
+}  # fmt: skip
+_INLINE_DATA = re.compile(r";base64,[A-Za-z0-9+/=]{200,}+")
+
+
+def format_of(path: str, data: bytes | None = None) -> Format | None:
+    """The format that reads a file. Without `data`, the first that its name allows."""
+    if is_markdown(path):
+        return _MARKDOWN
+    name = f"/{path.lower()}"
+    if not name.endswith(_ALL_ENDINGS):
+        return None
+    data = data and data.replace(b"\0", b"")
+    for format in FORMATS:
+        if name.endswith(format.endings) and (
+            data is None or format.recognise is None or format.recognise(path, data)
+        ):
+            return format
+    return None
+
+
+def is_doc_by_name(path: str) -> bool:
+    format = format_of(path)
+    return format is not None and format.recognise is None
+
+
+def unreadable_kind(path: str) -> str | None:
+    """What to call a file that is likely a doc, but in a format that we have no reader for."""
+    kind = _UNREADABLE_KINDS.get(path.rpartition(".")[2].lower())
+    if kind is None or "." not in path or is_sidelined(path):
+        return None
+    if kind == "HTML":
+        is_site_shell = path.endswith(("docs/index.html", "/404.html"))
+        if is_site_shell or lies_in(path, _THEME_FOLDERS) or not lies_in(path, _DOC_FOLDERS):
+            return None
+    return kind
+
+
+def read_document(path: str, text: str, format: Format | None = None) -> Document:
+    """`text` has LF line ends."""
+    if (format := format or format_of(path)) is None:
+        raise NotADocError
+    if text.count("\n") > format.max_lines:
+        raise UnreadableError(f"over the limit of {format.max_lines:,} lines; split it")
+    reader = import_module(f"docmap.scan.{format.module}")
+    document: Document = reader.read(path, without_inline_data(text))
+    return document
+
+
+def without_inline_data(text: str) -> str:
+    """An inline picture is not text."""
+    return _INLINE_DATA.sub(";base64,…", text) if ";base64," in text else text

@@ -1,0 +1,1 @@
+"""Markdown, as CommonMark has it and as documentation sites extend it."""

@@ -1,0 +1,103 @@
+"""Which docs are translations of one another, and which version to show to whom."""
+
+import re
+from collections import defaultdict
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from docmap.scan.languages import CHINESE, ENGLISH, JAPANESE, KOREAN, LATIN, OTHER, TRADITIONAL
+
+ASKED_LANGUAGES = (ENGLISH, CHINESE, TRADITIONAL, JAPANESE, KOREAN)  # those told from a question
+
+_CODES = {
+    ENGLISH: "en eng english",
+    CHINESE: "zh cn chs zh-cn zh-hans zh-hans-cn zhcn chinese 中文",
+    TRADITIONAL: "tw cht zh-tw zh-hk zh-hant zh-hant-tw zhtw",
+    JAPANESE: "ja jp",
+    KOREAN: "ko kr",
+    LATIN: "az ca cs da de es et eu fi fr hr hu id it lt lv ms"
+    " nb nl no pl pt ro sk sl sq sv sw tr vi",
+    OTHER: "am ar be bg bn el fa he hi hy ka kh km mk ml my ne ru sr ta te th uk ur",
+}
+_LANGUAGE_BY_CODE = {code: language for language, codes in _CODES.items() for code in codes.split()}
+_SUFFIX = re.compile(r"(?i)[._-]([a-z]{2}[_-][a-z]{2,4}|[a-z]{2,3}|中文)(?=\.\w+$)")
+_DOCUSAURUS = re.compile(r"i18n/([^/]+)/docusaurus-plugin-content-(\w+)/(current/|version-)?")
+_TRANSLATION_FOLDERS = ("i18n", "translations", "translation", "locales", "locale", "lang")
+
+
+class Variant(NamedTuple):
+    """What a doc's path says of its language."""
+
+    shared_name: str  # the path without the language, which its translations have too
+    language: str  # empty if the path names none
+
+
+def variant_of(path: str, written_in: str = "") -> Variant:
+    """`docs/zh/a.md` and `docs/a_CN.md` both give `docs/a.md`.
+
+    `hr/` or `db-cn.md` may mean something else, so the text must be `written_in` that language.
+    """
+    if site := _DOCUSAURUS.search(path):
+        folder = "versioned_docs/version-" if site[3] == "version-" else f"{site[2]}/"
+        if language := _language(site[1], written_in):
+            return Variant(path[: site.start()] + folder + path[site.end() :], language)
+    *folders, name = path.split("/")
+    found = ""
+    if suffix := _SUFFIX.search(name):
+        # In `how-to-cn.md` only the last two letters are the language.
+        for start in (suffix.start(), suffix.end() - 3):
+            if name[start] in "._-" and (
+                found := _language(name[start + 1 : suffix.end()], written_in)
+            ):
+                name = name[:start] + name[suffix.end() :]
+                break
+    kept: list[str] = []
+    for folder in folders:
+        prefix, _, code = folder.partition("_") if folder.startswith("docs_") else ("", "", folder)
+        if language := _language(code, written_in):
+            found = found or language
+            kept = kept[:-1] if kept and kept[-1] in _TRANSLATION_FOLDERS else kept
+            kept += [prefix] if prefix else []
+        else:
+            kept.append(folder)
+    return Variant("/".join([*kept, name]), found)
+
+
+def hidden_from(languages: Mapping[str, str]) -> dict[str, list[str]]:
+    """For each doc that has translations, the askers' languages that get another version of it.
+
+    `languages` gives what each doc is written in, or nothing where that is not known yet.
+    """
+    versions: dict[str, dict[str, str]] = defaultdict(dict)  # shared name -> path -> language
+    for path, written_in in languages.items():
+        variant = variant_of(path, written_in)
+        versions[variant.shared_name][path] = variant.language
+    hidden: dict[str, list[str]] = defaultdict(list)
+    for group in (group for group in versions.values() if len(group) > 1):
+        for asked in ASKED_LANGUAGES:
+            shown = min(group, key=lambda path: (_distance(group[path], asked), path))
+            for path in group.keys() - {shown}:
+                if not _is_same_language(path, shown, languages):
+                    hidden[path].append(asked)
+    return dict(hidden)
+
+
+def _distance(marked: str, asked: str) -> int:
+    """The asker's own language comes first, and then the source: unmarked, or else English."""
+    order = [asked, CHINESE if asked == TRADITIONAL else asked, "", ENGLISH, CHINESE]
+    return order.index(marked) if marked in order else len(order)
+
+
+def _is_same_language(path: str, other: str, languages: Mapping[str, str]) -> bool:
+    """Two docs in one language are no translations, whatever their names."""
+    return languages[path] == languages[other] and languages[path] in ASKED_LANGUAGES
+
+
+def _language(code: str, written_in: str) -> str:
+    code = code.lower().replace("_", "-")
+    language = _LANGUAGE_BY_CODE.get(code, "")
+    if not language and re.fullmatch("[a-z]{2}-[a-z]{2}", code):  # such as pt-br
+        language = _LANGUAGE_BY_CODE.get(code[:2], "")
+    # A short or technical text is easily taken for its neighbour.
+    agreeing = {CHINESE: TRADITIONAL, TRADITIONAL: CHINESE, ENGLISH: LATIN}.get(language, language)
+    return language if written_in in ("", language, agreeing) else ""
