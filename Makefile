@@ -1,8 +1,10 @@
 # Each target sets up what it needs, in .venv.
-PYTHON ?= python3
+# The Python is 3.14 until opencc and orjson have wheels for 3.15.
+VERSION := $(shell cat .python-version)
+PYTHON ?= python$(VERSION)
 BIN := .venv/bin
 DOCS ?= samples
-CORPORA ?= .venv/corpora
+CORPORA ?= build/corpora
 
 .PHONY: demo test lint gate fuzz fit bench hosts lock
 
@@ -44,11 +46,11 @@ hosts: .venv/ready
 		pytest tests/real_hosts.py
 
 lock:
-	uv pip compile pyproject.toml --group test --group lint --universal --python-version 3.11 \
-		--no-header --no-annotate --quiet --output-file requirements.lock
+	uv pip compile pyproject.toml --group test --group lint --universal --python-version $(VERSION) \
+		--upgrade --no-header --no-annotate --quiet --output-file requirements.lock
 
-.venv/ready: pyproject.toml requirements.lock
-	$(PYTHON) -m venv .venv
+.venv/ready: .python-version pyproject.toml requirements.lock
+	$(PYTHON) -m venv --clear .venv
 	$(BIN)/pip install --quiet --requirement requirements.lock --editable .
 	touch $@
 

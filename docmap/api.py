@@ -3,12 +3,10 @@
 Each method imports its own layer, so that a command loads only what it runs.
 """
 
-from __future__ import annotations
-
 import copy
 import os
 from collections.abc import Callable, Collection, Sequence
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING
 
 from docmap.config import MIN_TOKENS, Config
 from docmap.errors import DocmapError, did_you_mean
@@ -32,7 +30,6 @@ if TYPE_CHECKING:
 Strings = str | Sequence[str] | None
 Path = str | os.PathLike[str]
 Paths = Path | Sequence[Path] | None
-_Result = TypeVar("_Result")
 
 
 class DocMap:
@@ -185,7 +182,9 @@ class DocMap:
 
         return self._use(lambda snapshot: resolve(ref, self.root, snapshot))
 
-    def _use(self, job: Callable[[Snapshot], _Result], request: Request | None = None) -> _Result:
+    def _use[Result](
+        self, job: Callable[[Snapshot], Result], request: Request | None = None
+    ) -> Result:
         request = request or Request()
         try:
             return job(self._frozen or self._snapshot(request))

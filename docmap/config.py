@@ -43,7 +43,7 @@ class Config(NamedTuple):
     demote: Sequence[str] = ()  # patterns of docs that rank lower
 
     @classmethod
-    def from_json(cls, fields: list[Any]) -> "Config":
+    def from_json(cls, fields: list[Any]) -> Config:
         config = cls._make(fields)
         return config._replace(budgets=Budgets(*config.budgets))
 
@@ -95,7 +95,7 @@ def _path_as_typed(text: str) -> str:
     return text.strip().replace("\\", "/").removeprefix("./")
 
 
-def _globs(root: str, node: "Node") -> list[str]:
+def _globs(root: str, node: Node) -> list[str]:
     """A slip here would map what was meant to be hidden, so doubtful forms are refused."""
     if isinstance(node.value, str) and (len(node.value.split()) > 1 or node.value.startswith("-")):
         raise node.error(f"{node.name} must be a list, one pattern an item, each after `- `.")
@@ -110,7 +110,7 @@ def _globs(root: str, node: "Node") -> list[str]:
     return ["*" if pattern in ("", ".") else pattern for pattern in anchored]
 
 
-def _shell(node: "Node") -> str | None:
+def _shell(node: Node) -> str | None:
     if not isinstance(node.value, str):
         raise node.error("'shell' must be a file's path, or false.")
     if node.value.lower() in ("false", "off", "no", "none", "null", "~"):
@@ -120,7 +120,7 @@ def _shell(node: "Node") -> str | None:
     return _path_as_typed(node.value)
 
 
-def _budgets(node: "Node") -> Budgets:
+def _budgets(node: Node) -> Budgets:
     return Budgets(
         **{
             key: int(size.number(_MIN_SHELL_CHARACTERS if key == "shell" else MIN_TOKENS))
@@ -129,7 +129,7 @@ def _budgets(node: "Node") -> Budgets:
     )
 
 
-def _synonyms(node: "Node") -> list[list[str]]:
+def _synonyms(node: Node) -> list[list[str]]:
     """Groups of words that mean the same: `- [a, b]`, `- a, b` or `a: [b, c]`."""
     if isinstance(node.value, dict):
         groups = [(words, [word, *words.texts()]) for word, words in node.value.items()]
@@ -146,7 +146,7 @@ def _synonyms(node: "Node") -> list[list[str]]:
     return synonyms
 
 
-def _prices(node: "Node") -> dict[str, dict[str, float]]:
+def _prices(node: Node) -> dict[str, dict[str, float]]:
     prices = {}
     for model, entry in node.mapping().items():
         prices[model] = {key: price.number() for key, price in entry.mapping(_PRICE_KEYS).items()}

@@ -30,7 +30,7 @@ def git_bytes(folder: str, *arguments: str) -> bytes | None:
         done = subprocess.run(
             command, stdin=subprocess.DEVNULL, capture_output=True, env=environment
         )
-    except (OSError, ValueError):  # git is missing, or a path holds a NUL
+    except OSError, ValueError:  # git is missing, or a path holds a NUL
         return None
     return None if done.returncode else done.stdout
 

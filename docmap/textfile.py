@@ -9,7 +9,7 @@ from docmap.errors import DocmapError, UnreadableError
 
 MAX_FILE_BYTES = 10_000_000
 _ENCODINGS = (
-    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"),
+    *("ascii", "utf-8", "utf-8-sig", "utf-16"),  # UTF-16 only with a BOM: any bytes pass for it
     *("gb18030", "big5hkscs", "cp932", "cp949", "cp1252"),
 )
 _BOMS = {

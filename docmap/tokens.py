@@ -19,8 +19,8 @@ _CLASSES = bytes(
     for byte in range(256)
 )  # fmt: skip
 
-# Fitted to DeepSeek's tokenizer by benchmarks/fit_tokens.py, in the order of `features`. They are
-# whole numbers because Python's versions add floats differently.
+# Fitted to DeepSeek's tokenizer by benchmarks/fitting/tokens.py, in the order of `features`. They
+# are whole numbers because Python's versions add floats differently.
 CENTITOKENS_PER_FEATURE = (57, 34, 144, 73, 6, 23, 90, 153, 79, 16, 12, 25)
 _LETTERS, _DIGITS, _PUNCTUATION = (
     bytes(ord("x" if byte in members else " ") for byte in range(256))
@@ -50,7 +50,7 @@ def features(text: str) -> tuple[int, ...]:
 
 
 def count_tokens(text: str) -> int:
-    return (sum(map(mul, features(text), CENTITOKENS_PER_FEATURE)) + 50) // 100
+    return (sum(map(mul, features(text), CENTITOKENS_PER_FEATURE, strict=True)) + 50) // 100
 
 
 def clip(text: str, budget: int) -> str:

@@ -20,14 +20,14 @@ DOC_LIMITS = Limits(depth=100, values=600_000)
 class Node(NamedTuple):
     """A value. Some accessors forgive a wrong type, and the others blame the right line for it."""
 
-    value: "str | list[Node] | dict[str, Node]"
+    value: str | list[Node] | dict[str, Node]
     file: str
     line: int  # of its key, if it has one
     end_line: int
     name: str = "the file"  # what to call it in a message
     size: int = 1  # how many values it holds, itself included
 
-    def get(self, *keys: str) -> "Node":
+    def get(self, *keys: str) -> Node:
         """What stands under those keys, one within another; empty text if nothing does."""
         node = self
         for key in keys:
@@ -35,11 +35,11 @@ class Node(NamedTuple):
         return node
 
     @property
-    def pairs(self) -> "dict[str, Node]":
+    def pairs(self) -> dict[str, Node]:
         return self.value if isinstance(self.value, dict) else {}
 
     @property
-    def elements(self) -> "list[Node]":
+    def elements(self) -> list[Node]:
         return self.value if isinstance(self.value, list) else []
 
     @property
@@ -49,7 +49,7 @@ class Node(NamedTuple):
     def error(self, cause: str) -> DocmapError:
         return DocmapError(f"{self.file}:{self.line}: {cause}")
 
-    def mapping(self, keys: Collection[str] | None = None) -> "dict[str, Node]":
+    def mapping(self, keys: Collection[str] | None = None) -> dict[str, Node]:
         if self.value == "":
             return {}
         if not isinstance(self.value, dict):
@@ -60,7 +60,7 @@ class Node(NamedTuple):
                 raise node.error(f"unknown key {key!r}. {did_you_mean(key, keys)}")
         return self.value
 
-    def items(self) -> "list[Node]":
+    def items(self) -> list[Node]:
         """A list's items; a lone value counts as a list of one."""
         if isinstance(self.value, list):
             return [item._replace(name=f"an item of {self.name}") for item in self.value]

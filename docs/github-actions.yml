@@ -11,7 +11,7 @@ jobs:
       - uses: actions/checkout@v4
       - uses: actions/setup-python@v5
         with:
-          python-version: "3.13"
+          python-version: "3.14"
       - run: pip install "$DOCMAP_SOURCE"
         env:
           DOCMAP_SOURCE: ${{ vars.DOCMAP_SOURCE }}

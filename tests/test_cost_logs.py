@@ -1,9 +1,9 @@
 """Reading the agents' logs: every call counts once."""
 
 import json
+from compression import zstd
 
 import pytest
-import zstandard
 from agent_logs import (
     claude_reply,
     codex_call,
@@ -166,7 +166,7 @@ def test_this_repos_logs_are_found_in_the_usual_places(repo, home):
     assert "found no logs" in repo.error("cost")
     here = str(repo.root)
     frames = [
-        zstandard.compress(jsonl([record]).encode())
+        zstd.compress(jsonl([record]).encode())
         for record in (dsh_header(cwd=here), dsh_step(1), dsh_step(10), dsh_step(9))
     ]
     Repo(home).write(
@@ -192,8 +192,7 @@ def test_this_repos_logs_are_found_in_the_usual_places(repo, home):
 @pytest.mark.parametrize("damage", [lambda frame: frame[:-9], lambda frame: b"\0" * 64])
 def test_a_damaged_frame_costs_only_itself(repo, damage):
     frames = [
-        zstandard.compress(jsonl([record]).encode())
-        for record in (dsh_header(), *[dsh_step(1)] * 3)
+        zstd.compress(jsonl([record]).encode()) for record in (dsh_header(), *[dsh_step(1)] * 3)
     ]
     repo.write({"a.zstd": b"".join(frames[:-1]) + damage(frames[-1])})
     report = json.loads(repo.run("cost", "a.zstd", "--json").stdout)

@@ -5,7 +5,7 @@ import json
 import os
 import sys
 from collections.abc import Callable
-from typing import Any, TextIO, TypeVar
+from typing import Any, TextIO
 
 import click
 
@@ -14,12 +14,10 @@ from docmap.config import find_root
 from docmap.errors import DocmapError
 from docmap.escaping import without_controls, without_workflow_commands
 
-_Command = TypeVar("_Command", bound=Callable[..., Any])
-
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 
 
-def budget_option(default: int) -> Callable[[_Command], _Command]:
+def budget_option[Command: Callable[..., Any]](default: int) -> Callable[[Command], Command]:
     return click.option(
         "--budget", type=int, metavar="TOKENS", help=f"The most to print (default: {default})."
     )

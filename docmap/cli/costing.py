@@ -253,7 +253,7 @@ def cache(
     )
 
 
-def _load(logs: tuple[str, ...]) -> "tuple[Logs, Prices, Config]":
+def _load(logs: tuple[str, ...]) -> tuple[Logs, Prices, Config]:
     from docmap.cost.analysis.prices import Prices
     from docmap.cost.logs.finding import load_logs
 
@@ -271,7 +271,7 @@ def _load(logs: tuple[str, ...]) -> "tuple[Logs, Prices, Config]":
     return loaded, Prices(config), config
 
 
-def _warn_of_unknown(prices: "Prices") -> None:
+def _warn_of_unknown(prices: Prices) -> None:
     if prices.unknown_models:
         warn(
             f"no price in {prices.currency} for {', '.join(sorted(prices.unknown_models))}, so the"

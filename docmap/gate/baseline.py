@@ -30,7 +30,7 @@ class Result(NamedTuple):
     def key(self) -> Key:
         return self.query, self.terms, tuple(self.expect), self.absent
 
-    def is_worse_than(self, before: "Result") -> bool:
+    def is_worse_than(self, before: Result) -> bool:
         if self.absent:
             return self.status == "ok" and before.status != "ok"
         if self.expect and before.rank:

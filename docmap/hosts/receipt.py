@@ -19,7 +19,7 @@ class Receipt:
     created: list[str] = field(default_factory=list)  # files, and folders with a final slash
 
     @classmethod
-    def load(cls, root: str) -> "Receipt":
+    def load(cls, root: str) -> Receipt:
         if not os.path.lexists(path := os.path.join(root, RECEIPT_FILE)):
             return cls()
         try:

@@ -26,7 +26,7 @@ class Inventory:
         return to_json({"listing": asdict(self.listing), "others": self.others})
 
     @classmethod
-    def from_json(cls, data: bytes) -> "Inventory":
+    def from_json(cls, data: bytes) -> Inventory:
         fields = json.loads(data)
         return cls(Listing(**fields["listing"]), fields["others"])
 
@@ -93,5 +93,5 @@ def _looks_like_a_doc(root: str, path: str, blob: str) -> bool:
             return format_of(path, content_of(root, path, blob)) is not None
         with open(location, "rb") as file:
             return format_of(path, file.read(_OPENING_BYTES)) is not None
-    except (OSError, UnreadableError):
+    except OSError, UnreadableError:
         return False

@@ -2,10 +2,6 @@
 
 from collections.abc import Callable
 from functools import wraps
-from typing import ParamSpec, TypeVar
-
-_Arguments = ParamSpec("_Arguments")
-_Result = TypeVar("_Result")
 
 
 class IndexFailureError(Exception):
@@ -17,11 +13,13 @@ class IndexFailureError(Exception):
         return "Access is denied" in str(self) or "code: 5, kind: PermissionDenied" in str(self)
 
 
-def uses_tantivy(function: Callable[_Arguments, _Result]) -> Callable[_Arguments, _Result]:
+def uses_tantivy[**Arguments, Result](
+    function: Callable[Arguments, Result],
+) -> Callable[Arguments, Result]:
     """Mark a function that does nothing but call tantivy and decode what it stored."""
 
     @wraps(function)
-    def guarded(*arguments: _Arguments.args, **options: _Arguments.kwargs) -> _Result:
+    def guarded(*arguments: Arguments.args, **options: Arguments.kwargs) -> Result:
         try:
             return function(*arguments, **options)
         except UnicodeEncodeError:  # it is the caller's text that is wrong

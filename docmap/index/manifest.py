@@ -21,7 +21,7 @@ class Size(NamedTuple):
     length: int  # of all passages together
 
     @classmethod
-    def of(cls, rows: Iterable[CatalogRow]) -> "Size":
+    def of(cls, rows: Iterable[CatalogRow]) -> Size:
         listed = list(rows)
         passages, length = sum(r.passages for r in listed), sum(r.length for r in listed)
         return cls(len(listed), passages, length)
@@ -58,7 +58,7 @@ class Manifest(NamedTuple):
     has_deletions: bool
 
     @classmethod
-    def from_json(cls, data: bytes) -> "Manifest":
+    def from_json(cls, data: bytes) -> Manifest:
         manifest = cls._make(json.loads(data))
         return manifest._replace(
             config=Config.from_json(list(manifest.config)),

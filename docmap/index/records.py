@@ -58,7 +58,7 @@ class CatalogRow(NamedTuple):
     hidden_from: Sequence[str]  # the askers' languages that get a translation of it instead
 
     @classmethod
-    def from_json(cls, fields: list[Any]) -> "CatalogRow":
+    def from_json(cls, fields: list[Any]) -> CatalogRow:
         row = cls._make(fields)
         return row._replace(asset=Asset._make(row.asset))
 

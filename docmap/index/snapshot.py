@@ -66,7 +66,7 @@ class Snapshot:
             tags = [schema.file_tag(path) for path in withheld]
             self._exclusions.append(Query.term_set_query(SCHEMA, "tag", tags))
 
-    def without(self, paths: Collection[str]) -> "Snapshot":
+    def without(self, paths: Collection[str]) -> Snapshot:
         if not (withheld := {*paths, *self._withheld}):
             return self
         manifest = self.manifest._replace(
@@ -78,7 +78,7 @@ class Snapshot:
         )
         return Snapshot(self._searcher, manifest, withheld)
 
-    def for_language(self, language: str) -> "Snapshot":
+    def for_language(self, language: str) -> Snapshot:
         """With one version of each translated doc: the one for those who ask in `language`."""
         if language not in self.manifest.sizes:
             return self

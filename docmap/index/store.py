@@ -25,7 +25,7 @@ _PAUSES = (0.02, 0.1, 0.5)  # seconds, before each further try of a commit that 
 class Request(NamedTuple):
     """How to bring the index up to date."""
 
-    progress: "Progress | None" = None
+    progress: Progress | None = None
     thorough: bool = False  # also look at every JSON, YAML, SQL and text file that is no doc
     rebuild: bool = False
 

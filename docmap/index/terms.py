@@ -60,7 +60,7 @@ def index_terms(analysed: str) -> list[str]:
     runs = [word for word in words if word >= _FIRST_UNSPACED]
     terms += "".join(runs)
     for run in runs:
-        terms += map(add, run, run[1:])
+        terms += map(add, run, run[1:], strict=False)
     return terms
 
 

@@ -38,7 +38,7 @@ class Concept(NamedTuple):
         return "|".join([self.topic, ",".join(self.written), ",".join(self.spoken), mark])
 
     @classmethod
-    def from_line(cls, line: str) -> "Concept":
+    def from_line(cls, line: str) -> Concept:
         topic, written, spoken, related = line.split("|")
         return cls(
             topic,

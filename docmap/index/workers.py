@@ -65,7 +65,7 @@ def _prepare_here(root: str, jobs: list[Job]) -> Iterator[Prepared]:
 
 
 def _collect(
-    results: "queue.Queue[Prepared | None]", running: int, expected: int
+    results: queue.Queue[Prepared | None], running: int, expected: int
 ) -> Iterator[Prepared]:
     while expected and running:
         if result := results.get():
@@ -78,7 +78,7 @@ def _collect(
 
 
 def _converse(
-    stdin: IO[bytes], stdout: IO[bytes], job: object, results: "queue.Queue[Prepared | None]"
+    stdin: IO[bytes], stdout: IO[bytes], job: object, results: queue.Queue[Prepared | None]
 ) -> None:
     try:
         with stdin:
@@ -86,7 +86,7 @@ def _converse(
         with stdout:
             while True:
                 results.put(pickle.load(stdout))
-    except (EOFError, OSError, pickle.UnpicklingError):
+    except EOFError, OSError, pickle.UnpicklingError:
         results.put(None)
 
 

@@ -20,7 +20,7 @@ class Writer:
     def __init__(self, index: Index) -> None:
         self._writer = index.writer(_MEMORY, num_threads=1)
 
-    def __enter__(self) -> "Writer":
+    def __enter__(self) -> Writer:
         return self
 
     def __exit__(self, *failure: object) -> None:

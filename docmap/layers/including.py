@@ -137,7 +137,7 @@ def _python_object(name: str, rows: list[str]) -> list[str]:
     """The code is only parsed, never run."""
     try:
         body = ast.parse("\n".join(rows)).body
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
+    except SyntaxError, ValueError, RecursionError, MemoryError:
         return []
     for part in name.split("."):
         kinds = (ast.ClassDef, ast.FunctionDef, ast.AsyncFunctionDef)

@@ -31,7 +31,7 @@ class Block(NamedTuple):
     continues: bool = False  # it is in the same list, note or table as the block before it
 
     @classmethod
-    def from_json(cls, fields: list[Any]) -> "Block":
+    def from_json(cls, fields: list[Any]) -> Block:
         block = cls._make(fields)
         return block._replace(statements=list(map(Statement._make, block.statements)))
 
@@ -106,7 +106,7 @@ class Outline(NamedTuple):
     tables: list[Table]
 
     @classmethod
-    def from_json(cls, fields: list[Any]) -> "Outline":
+    def from_json(cls, fields: list[Any]) -> Outline:
         outline = cls._make(fields)
         return outline._replace(
             asset=Asset._make(outline.asset),

@@ -22,7 +22,7 @@ class IgnoreRules(NamedTuple):
     files: tuple[_IgnoreFile, ...] = ()  # used without a checkout; the nearest comes first
 
     @classmethod
-    def under(cls, folder: str) -> "IgnoreRules":
+    def under(cls, folder: str) -> IgnoreRules:
         rules = cls(_as_prefix(folder), read_checkout(folder))
         repository = repository_top(folder)
         if rules.checkout or repository is None or git(folder, "rev-parse") is not None:
@@ -35,7 +35,7 @@ class IgnoreRules(NamedTuple):
             rules = rules.with_file(os.path.join(above, ".gitignore"), above)
         return rules
 
-    def with_file(self, file: str, folder: str) -> "IgnoreRules":
+    def with_file(self, file: str, folder: str) -> IgnoreRules:
         if self.checkout:
             return self
         added = _IgnoreFile(_as_prefix(folder), Patterns.from_file(file))

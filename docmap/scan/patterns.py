@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 class _Rule(NamedTuple):
     line: str  # without its `!`
     selects: bool  # false for a line that starts with `!`
-    pattern: "RegexPattern"
+    pattern: RegexPattern
 
     def covers(self, path: str) -> bool:
         return self.pattern.match_file(path) is not None
@@ -50,7 +50,7 @@ class Patterns:
         self._last_first.reverse()
 
     @classmethod
-    def from_file(cls, path: str) -> "Patterns":
+    def from_file(cls, path: str) -> Patterns:
         with (
             contextlib.suppress(OSError),
             open(path, encoding="utf-8-sig", errors="replace") as lines,

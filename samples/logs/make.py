@@ -3,11 +3,10 @@
 import json
 import random
 from collections.abc import Iterator
+from compression import zstd
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, NamedTuple
-
-import zstandard
 
 FOLDER = "/home/user/clinic"
 LOOKUPS = {  # query -> the doc that the agent went on to read, if the lookup missed
@@ -157,7 +156,7 @@ def main() -> None:
     }
     for name, records in logs.items():
         data = "".join(json.dumps(record, ensure_ascii=False) + "\n" for record in records).encode()
-        Path(__file__).with_name(f"made-up-{name}.jsonl.zstd").write_bytes(zstandard.compress(data))
+        Path(__file__).with_name(f"made-up-{name}.jsonl.zstd").write_bytes(zstd.compress(data))
 
 
 if __name__ == "__main__":

@@ -3,12 +3,12 @@
 import io
 import json
 from collections.abc import Generator, Iterator
+from compression.zstd import ZstdDecompressor, ZstdError
 from contextlib import closing, suppress
 from itertools import chain, islice
 from typing import IO, Any, NamedTuple
 
 import orjson
-import zstandard
 
 from docmap.cost.logs.claude import ClaudeReader
 from docmap.cost.logs.codex import CodexReader
@@ -22,6 +22,7 @@ MAX_LINE_BYTES = 64_000_000
 _OPENING_LINES = 200  # a log shows its format within these
 _BUFFER = 1 << 20
 _PACKED_CHUNK = 1 << 14
+_ZSTD_MAGIC = b"\x28\xb5\x2f\xfd"  # opens every frame
 _TORN = b"(torn)\n"
 _MALFORMED = (ValueError, LookupError, TypeError, AttributeError, OverflowError, RecursionError)
 
@@ -99,10 +100,10 @@ def _parse_leniently(line: bytes) -> Any:
         return None
 
 
-def _lines(path: str) -> Generator[bytes, None, None]:
+def _lines(path: str) -> Generator[bytes]:
     try:
         with io.BufferedReader(io.FileIO(path), _BUFFER) as file:
-            if file.peek(4).startswith(zstandard.FRAME_HEADER):
+            if file.peek(4).startswith(_ZSTD_MAGIC):
                 yield from _unpacked_lines(file)
             else:
                 yield from iter(lambda: file.readline(MAX_LINE_BYTES), b"")
@@ -112,15 +113,14 @@ def _lines(path: str) -> Generator[bytes, None, None]:
 
 def _unpacked_lines(file: IO[bytes]) -> Iterator[bytes]:
     """Frame by frame: the library's own stream hides a torn frame, and ends at a bad one."""
-    context = zstandard.ZstdDecompressor()
     frame, unfinished = None, bytearray()
     while packed := file.read(_PACKED_CHUNK):
         while packed:
-            frame = frame or context.decompressobj()
+            frame = frame or ZstdDecompressor()
             try:
                 text = frame.decompress(packed)
-            except zstandard.ZstdError:
-                _, magic, rest = packed[1:].partition(zstandard.FRAME_HEADER)
+            except ZstdError:
+                _, magic, rest = packed[1:].partition(_ZSTD_MAGIC)
                 text, frame, packed = _TORN, None, magic + rest
             else:
                 frame, packed = (None, frame.unused_data) if frame.eof else (frame, b"")

@@ -18,7 +18,7 @@ class Step(NamedTuple):
     output: int
     long_cache_write: int = 0  # the part of `cache_write` that is kept for an hour
     tier: str = ""  # such as "fast" or "priority"; empty for the standard one
-    inner_calls: "tuple[Step, ...]" = ()  # billed apart though made within it, as an advisor's are
+    inner_calls: tuple[Step, ...] = ()  # billed apart though made within it, as an advisor's are
 
     @property
     def token_counts(self) -> tuple[int, int, int, int]:

@@ -89,7 +89,7 @@ def _read_toml(block: list[str]) -> dict[str, list[str]]:
 
     try:
         table = tomllib.loads("\n".join(block))
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         return {}
     lists = {key: value if isinstance(value, list) else [value] for key, value in table.items()}
     return {

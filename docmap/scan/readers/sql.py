@@ -126,7 +126,7 @@ class _Schema:
         for dialect in self._dialects if len(statement.text) <= _LONGEST_STATEMENT else ():
             try:
                 tree = sqlglot.parse_one(statement.text.rstrip(";"), dialect=dialect)
-            except (SqlglotError, RecursionError):
+            except SqlglotError, RecursionError:
                 continue
             if isinstance(tree, wanted):
                 self._dialects.sort(key=lambda other: other != dialect)
