@@ -34,7 +34,7 @@ fit: .venv/ready
 
 # make bench DOCS=path/to/docs OPTIONS="--copies 10"
 bench: .venv/ready
-	$(BIN)/pip install --quiet --constraint requirements.lock jieba psutil whoosh
+	$(BIN)/pip install --quiet --constraint requirements.lock jieba whoosh
 	$(BIN)/python benchmarks/speed.py $(DOCS) $(OPTIONS)
 
 # Drives the real DSH and Codex, which are large downloads, with a scripted model on loopback.
@@ -54,6 +54,6 @@ lock:
 	$(BIN)/pip install --quiet --requirement requirements.lock --editable .
 	touch $@
 
-# Without Node, the one test that needs it is skipped.
+# Without Node, the tests that need it are skipped.
 tests/js/node_modules: tests/js/package-lock.json
 	if command -v npm >/dev/null; then npm ci --silent --prefix tests/js; fi

@@ -3,14 +3,20 @@ import subprocess
 import sys
 from pathlib import Path
 
+import anyio
 import pytest
 from hypothesis import HealthCheck, settings
+from mcp import Client, StdioServerParameters
 
 from docmap import DocMap
 
 PROJECT = Path(__file__).parent.parent
 SAMPLES = PROJECT / "samples"
 DOCMAP = [sys.executable, "-m", "docmap"]
+JS = PROJECT / "tests/js"
+needs_node = pytest.mark.skipif(
+    not (JS / "node_modules").exists(), reason="needs Node; `make test` installs its packages"
+)
 
 # Quick and seeded by default; `make fuzz` searches far longer, at random.
 common = {"deadline": None, "database": None, "suppress_health_check": list(HealthCheck)}
@@ -35,7 +41,7 @@ def home(tmp_path_factory, monkeypatch):
     for name, place in places.items():
         monkeypatch.setenv(name, str(folder / place))
     for name in list(os.environ):
-        if name.startswith(("GITHUB_", "GIT_", "DOCMAP_")):
+        if name.startswith(("GITHUB_", "GIT_", "DOCMAP_")) or name.endswith("_PROJECT_DIR"):
             monkeypatch.delenv(name)
     return folder
 
@@ -102,6 +108,26 @@ class Repo:
         for command in (["init"], ["add", "-A"], ["commit", "--allow-empty", "-m", "change"]):
             self.git(*command)
         return self
+
+
+def converse(repo, talk, mode="auto", arguments=("mcp",)):
+    """Start the MCP server in a repo, and give `talk` the SDK's client."""
+
+    async def main():
+        server = StdioServerParameters(
+            command=DOCMAP[0], args=[*DOCMAP[1:], *arguments], cwd=repo.root, env=dict(os.environ)
+        )
+        async with Client(server, mode=mode) as client:
+            await talk(client)
+
+    anyio.run(main)
+
+
+async def call(client, tool, error=False, **arguments):
+    result = await client.call_tool(tool, arguments)
+    [content] = result.content
+    assert (bool(result.is_error), result.structured_content) == (error, None), content.text
+    return content.text
 
 
 @pytest.fixture

@@ -7,8 +7,11 @@ import subprocess
 
 import pytest
 from conftest import Repo
+from tantivy import Document, Index, SchemaBuilder
 
 from docmap import DocMap
+from docmap.index import locations, passages, prepare
+from docmap.index.records import digest
 
 DOC = {"docs/a.md": "# Animals\n\nThe walrus sleeps.\n"}
 
@@ -64,10 +67,38 @@ def test_a_damaged_index_is_rebuilt(repo, pattern, damage):
 
 
 def test_another_repos_index_is_not_trusted(repo, tmp_path):
+    """A repo may bring an index whose digests fit its files, but whose text says something else."""
     other = Repo(tmp_path / "other").write({"docs/a.md": "# Secrets\n\nThe walrus lies.\n"})
-    other.docs.build()
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(prepare, "digest", lambda data: digest(DOC["docs/a.md"].encode()))
+        other.docs.lookup("walrus")
     shutil.copytree(other.root / ".docmap", repo.root / ".docmap")
     assert repo.write(DOC).first("walrus") == "docs/a.md#animals"
+
+
+def test_an_index_of_an_older_format_is_rebuilt(repo):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(locations, "_FORMAT", 0)
+        patch.setattr(passages, "analyse", str.upper)
+        assert repo.write(DOC).docs.lookup("walrus").status == "none"
+    assert DocMap(repo.root).lookup("walrus").status == "ok"
+
+
+def test_so_is_one_of_another_schema(repo):
+    (folder := repo.root / ".docmap/index").mkdir(parents=True)
+    writer = Index(SchemaBuilder().add_text_field("tag", stored=True).build(), str(folder)).writer()
+    writer.add_document(Document(tag="manifest"))
+    writer.commit()
+    writer.wait_merging_threads()
+    assert repo.write(DOC).first("walrus") == "docs/a.md#animals"
+    assert repo.docs.index_location == str(repo.root / ".docmap")
+
+
+def test_an_odd_link_is_no_damage(repo):
+    repo.write({"a.md": "# A\n\n[x](a%00b.md) [y](%ff.md) [z](http://[)\n"}).run("build")
+    before = {file.name for file in (repo.root / ".docmap/index").glob("*.store")}
+    assert "a.md:3" in repo.run("check", status=1).stdout
+    assert before == {file.name for file in (repo.root / ".docmap/index").glob("*.store")}
 
 
 @pytest.mark.parametrize("link", [".docmap", ".docmap/index", ".docmap/lock", ".docmap/.gitignore"])

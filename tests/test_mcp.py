@@ -6,37 +6,13 @@ import json
 import os
 import re
 import subprocess
-import sys
 
 import anyio
 import pytest
-from conftest import DOCMAP, PROJECT
-from mcp import Client, MCPError, StdioServerParameters
+from conftest import DOCMAP, JS, call, converse, needs_node
+from mcp import Client, MCPError
 
 from docmap.tokens import count_tokens
-
-JS = PROJECT / "tests/js"
-
-
-def converse(repo, talk, mode="auto"):
-    async def main():
-        server = StdioServerParameters(
-            command=sys.executable,
-            args=["-m", "docmap", "mcp"],
-            cwd=repo.root,
-            env=dict(os.environ),
-        )
-        async with Client(server, mode=mode) as client:
-            await talk(client)
-
-    anyio.run(main)
-
-
-async def call(client, tool, error=False, **arguments):
-    result = await client.call_tool(tool, arguments)
-    [content] = result.content
-    assert (bool(result.is_error), result.structured_content) == (error, None), content.text
-    return content.text
 
 
 @pytest.mark.parametrize(("mode", "version"), [("legacy", "2025-11-25"), ("auto", "2026-07-28")])
@@ -142,9 +118,7 @@ def test_beyond_loopback_a_token_is_needed(shared_clinic):
         assert status(port, Authorization="Bearer sesame") == 200
 
 
-@pytest.mark.skipif(
-    not (JS / "node_modules").exists(), reason="needs Node; `make test` installs the client"
-)
+@needs_node
 @pytest.mark.parametrize(("mode", "version"), [("legacy", "2025-11-25"), ("auto", "2026-07-28")])
 def test_with_the_javascript_sdk(shared_clinic, mode, version):
     output = subprocess.check_output(

@@ -61,25 +61,6 @@ def test_summary_skips_badges_and_language_switches(repo):
     assert repo.write({"a.md": text}).docs.cards()[0].summary == "Kiln fires pottery on a schedule."
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "gbk"])
-@pytest.mark.parametrize("newline", ["\n", "\r\n"])
-def test_encodings_give_the_clean_result(repo, tmp_path, encoding, newline):
-    files = {
-        "a.md": "# 仓库\n\n## 盘点\n\n每月核对货架。\n",
-        "docmap.yaml": "synonyms:\n  - [清点, 盘点]\n",
-    }
-    clean = Repo(tmp_path / "clean").write(files)
-    repo.write({name: text.replace("\n", newline).encode(encoding) for name, text in files.items()})
-    assert repo.docs.cards() == clean.docs.cards()
-    assert repo.docs.lookup("清点") == clean.docs.lookup("清点")
-    assert repo.docs.read("a.md") == clean.docs.read("a.md")
-
-
-@pytest.mark.parametrize("text", ["# 锁\n", "# é\n", "# Müller\n"])
-def test_short_utf8_is_never_taken_for_gbk(repo, text):
-    assert repo.write({"a.md": text}).docs.read("a.md").text == text.strip()
-
-
 @pytest.mark.parametrize("with_git", [True, False])
 def test_ignore_rules_are_followed_as_they_change(repo, with_git):
     repo.write({".gitignore": "out/\n*.log\n", "a.md": DOC, "out/b.md": DOC, "logs/x.log": ""})

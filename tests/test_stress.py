@@ -1,5 +1,6 @@
 """Real processes that are killed, raced, starved and confined."""
 
+import contextlib
 import os
 import random
 import resource
@@ -9,6 +10,7 @@ import sys
 import threading
 import time
 
+import psutil
 import pytest
 from conftest import DOCMAP, Repo
 
@@ -108,6 +110,32 @@ def test_threads_share_one_map(clinic):
     for thread in threads:
         thread.join()
     assert replies == [clinic.docs.lookup("处方 打印")] * 8
+
+
+def test_a_worker_that_dies_is_reported_and_loses_nothing(repo):
+    repo.write(many_docs(3)).docs.build()
+    process = repo.write(many_docs(400, version=1)).start("build")
+    while not (workers := [c for c in psutil.Process(process.pid).children() if is_worker(c)]):
+        time.sleep(0.005)
+    workers[0].kill()
+    assert "an indexing process died" in process.communicate(timeout=60)[1]
+    assert process.returncode == 2
+    assert repo.first("marker399v1x") == "docs/d399.md#doc-399"
+
+
+def is_worker(process):
+    with contextlib.suppress(psutil.Error):
+        return "docmap.index.workers" in process.cmdline()
+
+
+def test_threads_and_open_files_stay_flat_over_many_edits(repo):
+    me, counts = psutil.Process(), []
+    for edit in range(60):
+        assert repo.write({"a.md": f"# A\n\nword{edit}x\n"}).first(f"word{edit}x") == "a.md#a"
+        counts.append((me.num_threads() + me.num_fds(), len(me.memory_maps())))
+    threads_and_files, mapped_files = zip(*counts, strict=True)
+    assert min(threads_and_files[-10:]) <= max(threads_and_files[:10])
+    assert min(mapped_files[-10:]) <= max(mapped_files[:10]) + 20
 
 
 def limited(kind, most):
