@@ -75,7 +75,7 @@ def test_sections_tile_their_file_and_hold_their_statements(text, name):
 @given(markdown.map(str.encode) | st.binary(), names)
 def test_any_file_is_indexed_or_named(data, name):
     with scratch() as repo:
-        file = prepare(str(repo.write({name: data}).root), Job(name, 0))
+        *_, file = prepare(str(repo.write({name: data}).root), Job(name, 0))
         assert bool(file.stored) != bool(file.problem)
 
 

@@ -3,6 +3,7 @@
 import os
 import zlib
 from collections import Counter
+from collections.abc import Iterator
 
 from docmap.errors import NotADocError, UnreadableError
 from docmap.filenames import folders_to
@@ -19,8 +20,11 @@ from docmap.scan.links import link_target
 from docmap.scan.stamps import settled_stamp
 from docmap.textfile import decode
 
+_BATCH = 50  # passages
 
-def prepare(root: str, job: Job) -> Prepared:
+
+def prepare(root: str, job: Job) -> Iterator[Prepared]:
+    """A large file comes in batches, so that no process holds all of its passages at once."""
     path = job.path
     stamp = settled_stamp(os.path.join(root, path))
     try:
@@ -29,19 +33,24 @@ def prepare(root: str, job: Job) -> Prepared:
             raise NotADocError
         document = read_document(path, decode(data), format)
     except NotADocError:
-        return Prepared(path, stamp)
+        yield Prepared(path, stamp)
+        return
     except UnreadableError as error:
-        return Prepared(path, stamp, problem=str(error))
+        yield Prepared(path, stamp, problem=str(error))
+        return
     asset = document.outline.asset
     file_tags = [schema.file_tag(path), *map(schema.hidden_tag, job.hidden_from)]
     folder_tags = [schema.folder_tag(folder.rstrip("/")) for folder in folders_to(path)]
     tags = [*file_tags, *folder_tags, schema.kind_tag(asset.kind)]
-    stored, length = [], 0
-    for indexed in passages_of(document):
+    stored, count, length = [], 0, 0
+    for count, indexed in enumerate(passages_of(document), 1):
         stored.append(_passage_fields(indexed, asset.title, tags))
         length += indexed.passage.length
-    row = CatalogRow(asset, digest(data), len(stored), length, job.hidden_from)
-    return Prepared(path, stamp, row, [*stored, _file_fields(document, file_tags)])
+        if count % _BATCH == 0:
+            yield Prepared(path, stamp, stored=stored, is_partial=True)
+            stored = []
+    row = CatalogRow(asset, digest(data), count, length, job.hidden_from)
+    yield Prepared(path, stamp, row, [*stored, _file_fields(document, file_tags)])
 
 
 def _passage_fields(indexed: Indexed, title: str, tags: list[str]) -> Fields:

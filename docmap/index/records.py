@@ -80,3 +80,4 @@ class Prepared(NamedTuple):
     row: CatalogRow | None = None
     stored: Sequence[Fields] = ()
     problem: str = ""  # why it could not be read
+    is_partial: bool = False  # this is only a batch of a large file's passages, and more follows

@@ -123,8 +123,12 @@ class _Run:
             if self._needs_thesaurus:  # while the workers start
                 self._writer.add_concepts(THESAURUS, shipped_concepts())
                 self._needs_thesaurus = False
-            for done, file in enumerate(files, 1):
+            done = 0
+            for file in files:
                 self._writer.add(file.stored)
+                if file.is_partial:
+                    continue
+                done += 1
                 self._changes.stamps[file.path] = file.stamp
                 if file.row:
                     self.catalog[file.path] = file.row

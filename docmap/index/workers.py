@@ -20,7 +20,7 @@ from docmap.index.records import Job, Prepared
 
 _BYTES_PER_WORKER = 400_000  # less than this is done before a worker has started
 _MAX_WORKERS = 6  # beyond that, the one writer is the limit
-_BACKLOG = 64  # files that may wait for the writer
+_BACKLOG = 32  # results that may wait for the writer
 
 
 @contextlib.contextmanager
@@ -61,7 +61,7 @@ def _prepare_here(root: str, jobs: list[Job]) -> Iterator[Prepared]:
     for job in jobs:
         from docmap.index.prepare import prepare  # with no jobs, nothing need be loaded
 
-        yield prepare(root, job)
+        yield from prepare(root, job)
 
 
 def _collect(
@@ -69,7 +69,8 @@ def _collect(
 ) -> Iterator[Prepared]:
     while expected and running:
         if result := results.get():
-            expected -= 1
+            if not result.is_partial:
+                expected -= 1
             yield result
         else:
             running -= 1

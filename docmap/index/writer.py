@@ -10,7 +10,7 @@ from docmap.index.records import Fields
 from docmap.index.schema import SCHEMA
 from docmap.index.thesaurus import Concept, key
 
-_MEMORY = 50_000_000  # bytes
+_MEMORY = 25_000_000  # bytes
 
 
 class Writer:

@@ -25,7 +25,7 @@ def load_tree(path: str, text: str, unwanted: Collection[str] = ()) -> Node:
             return parse_yaml(text, "", is_doc=True)
         return parse_json(text, "", unwanted)
     except DocmapError as error:
-        raise UnreadableError(f"line {str(error).lstrip(': ')}") from error
+        raise UnreadableError(f"line {str(error).strip(':. ')}") from error
 
 
 def public_address(url: str) -> str:
