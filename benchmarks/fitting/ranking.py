@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.optimize import minimize
 
-from docmap.lookup.ranking import SCALE_POWER, Scored, statement_discount
+from docmap.lookup.ranking import BY_STATEMENT, SCALE_POWER, Scored, statement_discount
 from docmap.lookup.search import Lookup, search
 from fitting.sets import Case, LabelledSet, within
 
@@ -37,7 +37,6 @@ NEUTRAL: Tables = {
 BOUNDS = {"head": (0.1, 10), "trail": (0.1, 10), "k1": (0.1, 10), "b": (0.01, 0.99)}
 EMPHASIS = {"colloquial": 1.0, "colloquial+terms": 1.0, "cross-language": 0.7, "link": 0.4}
 PULL = 0.002
-EVIDENCE = ("passage", "statement", "coverage", "file")  # the signals that term weights go into
 
 
 class Run(NamedTuple):
@@ -94,6 +93,40 @@ class SumOfBest:
         return self.best.backward(gradient[self.owners])
 
 
+class WholePassage:
+    """For each candidate, the weights of its matches, each counted by its share."""
+
+    def __init__(self, rows: np.ndarray, groups: np.ndarray, shares: np.ndarray) -> None:
+        self.sum, self.shares = SumOfBest(rows, groups), shares
+
+    def forward(self, weights: np.ndarray) -> np.ndarray:
+        return self.sum.forward(weights * self.shares)
+
+    def backward(self, gradient: np.ndarray) -> np.ndarray:
+        return self.sum.backward(gradient) * self.shares
+
+
+class BestStatement:
+    """The same within each statement, and of those the largest."""
+
+    def __init__(self, rows: list, matches: list, groups: np.ndarray, shares: np.ndarray) -> None:
+        said = [(n, row, line) for n, (row, m) in enumerate(matches) for line in set(m.body)]
+        statements = list(dict.fromkeys((row, line) for _, row, line in said))
+        lines = [one.passage.body.split("\n") for _, one in rows]
+        self.match, self.shares = np.array([number for number, _, _ in said]), shares
+        self.discount = np.array([statement_discount(lines[row][n]) for row, n in statements])
+        self.sum = SumOfBest(numbered([(row, line) for _, row, line in said]), groups[self.match])
+        self.best = Largest(np.array([row for row, _ in statements]), len(rows))
+
+    def forward(self, weights: np.ndarray) -> np.ndarray:
+        sums = self.sum.forward((weights * self.shares)[self.match])
+        return self.best.forward(sums * self.discount)
+
+    def backward(self, gradient: np.ndarray) -> np.ndarray:
+        by_match = self.sum.backward(self.best.backward(gradient) * self.discount)
+        return np.bincount(self.match, by_match, len(self.shares)) * self.shares
+
+
 class Model:
     def __init__(self, runs: list[Run]) -> None:
         self.runs = runs
@@ -116,27 +149,22 @@ class Model:
         self.run = np.array([number for number, _ in rows])
         self.length = np.array([one.passage.length / runs[n].average_length for n, one in rows])
         self.file = numbered([(number, one.passage.path) for number, one in rows])
-        self.bm25, self.coverage = SumOfBest(self.row, group), SumOfBest(self.row, group)
+        self.bm25 = SumOfBest(self.row, group)
         self.by_file = SumOfBest(self.file[self.row], group)
         self.top = Largest(self.run, len(runs))
-        self._index_statements(rows, matches, group)
+        self.sums = {}
+        for name in runs[0].ranked[0].shares:
+            shares = np.array([share for _, one in rows for share in one.shares[name]], float)
+            if name in BY_STATEMENT:
+                self.sums[name] = BestStatement(rows, matches, group, shares)
+            else:
+                self.sums[name] = WholePassage(self.row, group, shares)
+        self.evidence = ["passage", "file", *self.sums]  # the signals that term weights go into
         sections = [(number, one.passage.path, one.passage.section_number) for number, one in rows]
         self.by_section = Largest(numbered(sections), len(set(sections)))
         self.section_run = np.array([number for number, _, _ in dict.fromkeys(sections)])
         right = [within(one.passage, runs[number].case.expect) for number, one in rows]
         self.right = np.bincount(self.by_section.groups, right) > 0
-
-    def _index_statements(self, rows: list, matches: list, group: np.ndarray) -> None:
-        said = [
-            (n, row, line) for n, (row, match) in enumerate(matches) for line in set(match.body)
-        ]
-        statements = list(dict.fromkeys((row, line) for _, row, line in said))
-        lines = [one.passage.body.split("\n") for _, one in rows]
-        self.said = np.array([number for number, _, _ in said])
-        self.discount = np.array([statement_discount(lines[row][n]) for row, n in statements])
-        owners = numbered([(row, line) for _, row, line in said])
-        self.by_statement = SumOfBest(owners, group[self.said])
-        self.best_statement = Largest(np.array([row for row, _ in statements]), len(rows))
 
     def scores(self, tables: Tables) -> np.ndarray:
         """Every candidate's. What `_gradient` needs is kept."""
@@ -148,16 +176,14 @@ class Model:
         self.weight = np.exp(self.features @ term)[self.term]
         self.norm = 1 - b + b * self.length[self.row]
         self.count = head * self.head + trail * self.trail + self.body / self.norm
-        statements = self.by_statement.forward(self.weight[self.said]) * self.discount
         evidence = {
             "passage": self.bm25.forward(self.weight * self.count / (self.count + self.k1)),
-            "statement": self.best_statement.forward(statements),
-            "coverage": self.coverage.forward(self.weight),
+            **{name: one.forward(self.weight) for name, one in self.sums.items()},
             "file": self.by_file.forward(self.weight)[self.file],
         }
         self.best = self.top.forward(evidence["passage"])
         self.scale = self.best[self.run] ** SCALE_POWER
-        for name in EVIDENCE:
+        for name in self.evidence:
             self.signals[:, self.names["signal"].index(name)] = evidence[name] / self.scale
         return self.signals @ signal
 
@@ -173,18 +199,16 @@ class Model:
         return emphasis @ np.log(total / right), self._gradient(by_score, tables["signal"])
 
     def _gradient(self, by_score: np.ndarray, signal: dict[str, float]) -> np.ndarray:
-        by = {name: by_score * signal.get(name, 0) / self.scale for name in EVIDENCE}
+        by = {name: by_score * signal.get(name, 0) / self.scale for name in self.evidence}
         evidence = sum(
             signal.get(name, 0) * self.signals[:, self.names["signal"].index(name)]
-            for name in EVIDENCE
+            for name in self.evidence
         )
         by_best = -SCALE_POWER * np.bincount(self.run, by_score * evidence) / self.best
         by_saturated = self.bm25.backward(by["passage"] + self.top.backward(by_best))
-        by_statement = self.best_statement.backward(by["statement"]) * self.discount
         by_weight = (
             by_saturated * self.count / (self.count + self.k1)
-            + np.bincount(self.said, self.by_statement.backward(by_statement), len(self.weight))
-            + self.coverage.backward(by["coverage"])
+            + sum(one.backward(by[name]) for name, one in self.sums.items())
             + self.by_file.backward(np.bincount(self.file, by["file"]))
         )
         slope = by_saturated * self.weight / (self.count + self.k1) ** 2

@@ -27,7 +27,7 @@ class Run(NamedTuple):
     is_cut_down: bool
     found: bool  # a right section is among the first five
     confidence: Confidence
-    quotables: list[Quotable]  # of the right section
+    quotables: list[Quotable]  # of the section that the labelled answer is from
 
 
 def record(sets: list[LabelledSet]) -> list[Run]:
@@ -49,8 +49,9 @@ def _run(case: Case, snapshot: Snapshot, is_cut_down: bool) -> Run:
     result = search(lookup, snapshot)
     right = [found for found in result.sections[:5] if within(found.best, case.expect)]
     quotables = []
-    if right and case.answer and not is_cut_down:
-        quotables = load_statements(right[0], lookup.budget, snapshot).quotables
+    labelled = [found for found in right if within(found.best, case.expect[:1])]
+    if labelled and case.answer and not is_cut_down:
+        quotables = load_statements(labelled[0], lookup, snapshot).quotables
     return Run(case, is_cut_down, bool(right), judge(result), quotables)
 
 

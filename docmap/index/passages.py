@@ -9,6 +9,7 @@ from docmap.index.records import Passage
 from docmap.index.terms import analyse
 from docmap.scan.document import Block, Document, Link, Section, Statement, with_trails
 from docmap.scan.kinds import page_name
+from docmap.scan.sentences import sentences
 from docmap.scan.standing import standing_in_title
 
 PASSAGE_TOKENS = 350
@@ -40,6 +41,7 @@ def passages_of(document: Document) -> Iterator[Indexed]:
             if opens_file:
                 head, part = list(dict.fromkeys(head + names)), _summary(document, section) + part
             body, analysed = _analysed(part)
+            own_links = _links_in(part, links) if links and part else []
             passage = Passage(
                 path=asset.path,
                 section_number=number,
@@ -53,16 +55,19 @@ def passages_of(document: Document) -> Iterator[Indexed]:
                 section_hash=text_hash,
                 anchor=section.anchor,
                 headings=[title for title in headings if title],
+                title=asset.title,
                 kind=asset.kind,
                 language=asset.language,
                 standing=standing,
                 successor=asset.successor,
                 opens_file=opens_file,
-                link_share=_link_share(part, links) if links and part else 0,
+                link_share=_link_share(part, own_links) if own_links else 0,
                 length=len(body.encode()),
+                code_lines=_code_lines(part),
                 head=analyse("\n".join(head)),
                 trail=trail,
                 body=body,
+                link_text=analyse("\n".join(link.text for link in own_links)) if own_links else "",
             )
             yield Indexed(passage, analysed)
             opens_file = False
@@ -71,7 +76,7 @@ def passages_of(document: Document) -> Iterator[Indexed]:
 def _has_metadata(document: Document) -> bool:
     """A file of nothing but front matter can still be found by what that says."""
     asset = document.outline.asset
-    return bool(document.keywords or (asset.tokens and not asset.has_shell))
+    return bool(document.description or document.keywords or (asset.tokens and not asset.has_shell))
 
 
 def _cut(blocks: list[Block], count: int) -> list[list[Block]]:
@@ -107,10 +112,9 @@ def _slice(block: Block, start: int, end: int) -> Block:
 
 def _summary(document: Document, section: Section) -> list[Block]:
     """What the front matter says of the file is searched with its first passage."""
-    if not document.keywords:
-        return []
-    text, terms = document.outline.asset.summary, analyse(document.keywords.replace("\n", " "))
-    return [Block("summary", [Statement(section.line, section.line, text, terms)])]
+    said = sentences(" ".join(document.description.split()), section.line)
+    statements = [*said, *sentences(document.keywords, section.line)]
+    return [Block("summary", statements)] if statements else []
 
 
 def _analysed(blocks: list[Block]) -> tuple[str, list[Block]]:
@@ -129,12 +133,23 @@ def _analysed(blocks: list[Block]) -> tuple[str, list[Block]]:
         for statement in block.statements:
             terms = next(lines)
             line, end_line = statement.line, statement.end_line
-            statements.append(Statement(line, end_line, statement.text, statement.terms or terms))
+            statements.append(Statement(line, end_line, statement.text, terms))
         if block.columns:
             body.append(columns)
         body += [statement.terms for statement in statements]
         analysed.append(Block(block.kind, statements, block.columns, block.continues))
     return "\n".join(body), analysed
+
+
+def _code_lines(blocks: list[Block]) -> list[int]:
+    lines: list[int] = []
+    start = 0
+    for block in blocks:
+        end = start + bool(block.columns) + len(block.statements)
+        if block.kind == "code":
+            lines += range(start, end)
+        start = end
+    return lines
 
 
 def _heading_words(section: Section) -> str:
@@ -148,12 +163,14 @@ def _hash(blocks: list[Block]) -> int:
     return zlib.crc32(text.encode())
 
 
-def _link_share(blocks: list[Block], links: list[Link]) -> float:
+def _links_in(blocks: list[Block], links: list[Link]) -> list[Link]:
     first, last = blocks[0].statements[0].line, blocks[-1].statements[-1].end_line
     start = bisect_left(links, first, key=lambda link: link.line)
     end = min(start + 200, bisect_right(links, last, key=lambda link: link.line))
-    if not (inside := [link for link in links[start:end] if link.text]):
-        return 0
+    return [link for link in links[start:end] if link.text]
+
+
+def _link_share(blocks: list[Block], inside: list[Link]) -> float:
     text = sum(len(statement.text) + 1 for block in blocks for statement in block.statements)
     targets = sum(len(link.target) + len("[]()") for link in inside)
     return round(min(1, (sum(len(link.text) for link in inside) + targets) / (text + targets)), 2)

@@ -44,7 +44,7 @@ def prepare(root: str, job: Job) -> Iterator[Prepared]:
     tags = [*file_tags, *folder_tags, schema.kind_tag(asset.kind)]
     stored, count, length = [], 0, 0
     for count, indexed in enumerate(passages_of(document), 1):
-        stored.append(_passage_fields(indexed, asset.title, tags))
+        stored.append(_passage_fields(indexed, tags))
         length += indexed.passage.length
         if count % _BATCH == 0:
             yield Prepared(path, stamp, stored=stored, is_partial=True)
@@ -53,7 +53,7 @@ def prepare(root: str, job: Job) -> Iterator[Prepared]:
     yield Prepared(path, stamp, row, [*stored, _file_fields(document, file_tags)])
 
 
-def _passage_fields(indexed: Indexed, title: str, tags: list[str]) -> Fields:
+def _passage_fields(indexed: Indexed, tags: list[str]) -> Fields:
     passage = indexed.passage
     counts = Counter(index_terms(passage.body))
     in_headings = index_terms(passage.head + passage.trail)
@@ -63,7 +63,7 @@ def _passage_fields(indexed: Indexed, title: str, tags: list[str]) -> Fields:
         "term": " ".join([*counts, *in_headings]),
         "strong": " ".join(repeated + in_headings),
         "prior": _prior(passage),
-        "headings_hash": zlib.crc32("\n".join([title, *passage.headings]).encode()),
+        "headings_hash": zlib.crc32("\n".join([passage.title, *passage.headings]).encode()),
         "record": to_json(passage),
         "content": to_json(indexed.blocks),
     }

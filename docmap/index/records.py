@@ -35,6 +35,7 @@ class Passage(NamedTuple):
     section_hash: int  # of the section's text, to find copies by
     anchor: str
     headings: Sequence[str]  # outermost first
+    title: str  # of its file
     kind: str  # of its file
     language: str  # of its file
     standing: Standing  # of its file, or else of its section
@@ -42,10 +43,12 @@ class Passage(NamedTuple):
     opens_file: bool
     link_share: float  # how much of it is links, as in a list of contents
     length: int  # of `body`, in bytes
+    code_lines: Sequence[int]  # the lines of `body` that are code, counted from 0
     # The rest is text as `terms.analyse` gives it:
     head: str  # its heading and, if it opens the file, the file's other names
     trail: str  # the headings above it, and the path
     body: str  # a statement a line
+    link_text: str  # the words of its links
 
 
 class CatalogRow(NamedTuple):

@@ -15,6 +15,7 @@ from docmap.index.terms import phrase
 
 VOCABULARY = os.path.join(os.path.dirname(os.path.dirname(__file__)), "vocabulary")
 FILLER = "filler"
+NAMES = "names"
 EVERYDAY = ("everyday", "manuals", "spoken-en", "spoken-zh")
 OWN = "own"  # the repo's synonyms
 

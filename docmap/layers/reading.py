@@ -67,6 +67,9 @@ def _scope(place: Place, text: Text) -> tuple[int, int, list[Section]]:
     first = place.section.row if place.section else text.row_at(place.line or 1)
     *_, section = (section for section in sections if section.row <= first)
     later = [other for other in sections if other.row > first]
+    if later and (place.line or 0) > section.end_line:  # such as the opening of a notebook's cell
+        section = later.pop(0)
+        first = section.row
     if place.end_line:
         last = max(first, text.last_row_up_to(place.end_line))
     elif place.line is None:

@@ -3,6 +3,7 @@
 from math import log
 from typing import NamedTuple
 
+from docmap.index.terms import needle_and_terms, phrase
 from docmap.lookup.keywords import Keyword, find_keywords
 from docmap.lookup.matching import Match, coverage
 from docmap.lookup.search import Search
@@ -30,7 +31,7 @@ def judge(search: Search) -> Confidence:
         return Confidence(False, True, 0, {}, {}, asked, added)
     signals = _match_signals(search, matches) | _keyword_signals(asked, "query")
     if added:
-        signals |= _keyword_signals(added, "terms")
+        signals |= _keyword_signals(added, "terms") | _repeated_signals(search)
     weights = TRUST_WITH_TERMS if added else TRUST
     log_odds = weighted_sum(weights, signals)
     # A few keywords that all stand in the best hit leave nothing to doubt, in any corpus. Nor does
@@ -69,8 +70,29 @@ def _match_signals(search: Search, matches: list[Match]) -> dict[str, float]:
         "best_chance": search.sections[0].chance,
         "heading_covered": best.signals["heading_covered"],
         "phrases": best.signals["phrases"],
+        "identifier": max(
+            [m.term.weight for m in matches if "identifier" in m.term.features], default=0
+        )
+        / unit
+        / 10,
         "across_languages": coverage(m for m in matches if m.term.is_translation) / found,
     }
+
+
+def _repeated_signals(search: Search) -> dict[str, float]:
+    """What the caller repeats from the query in its terms is what the question turns on."""
+    snapshot, absent, worst_miss = search.snapshot, 0, 0.0
+    text = "".join(
+        one.passage.head + one.passage.trail + one.passage.body
+        for one in search.sections[0].passages
+    )
+    for word in search.lookup.repeated_terms():
+        needle, terms = needle_and_terms(phrase(word))
+        frequency = snapshot.frequency(terms)
+        absent += frequency == 0
+        if needle not in text:
+            worst_miss = max(worst_miss, snapshot.rarity(frequency) / snapshot.rarity(0))
+    return {"terms_repeated_and_absent": min(2, absent), "terms_repeated_and_missed": worst_miss}
 
 
 def _keyword_signals(keywords: list[Keyword], part: str) -> dict[str, float]:
@@ -93,6 +115,8 @@ def _keyword_signals(keywords: list[Keyword], part: str) -> dict[str, float]:
         "absent_chinese_terms": min(2, sum(not k.is_english for k in absent_terms)),
         "missed_name": worst_miss([k for k in keywords if k.is_name]),
         "missed_technical_word": worst_miss([k for k in keywords if k.is_technical]),
+        "unknown_proper_names": min(2, sum(k.is_proper_name for k in unknown)),
+        "missed_proper_name": worst_miss([k for k in keywords if k.is_proper_name]),
         "first_word_unknown": bool(keywords) and not keywords[0].is_understood,
     }
     return {f"{part}_{name}": value for name, value in signals.items()}

@@ -92,7 +92,7 @@ class Excerpt:
 
 def _runs_on(before: Quotable, quotable: Quotable) -> bool:
     """Sentences of one paragraph share a line, and so do the pieces of one very long line."""
-    if quotable.block.kind in ("paragraph", "item"):
+    if quotable.block.kind in ("paragraph", "item", "summary"):
         return True
     return len(before.statement.text) > 1000 and before.statement.line == quotable.statement.line
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from docmap.index.snapshot import Snapshot
 from docmap.index.terms import needle_and_terms
-from docmap.lookup.query_terms import TermGroup, is_in_docs
+from docmap.lookup.query_terms import QueryTerm, TermGroup, is_in_docs
 from docmap.lookup.question import Question, Span, Word
 
 _LONE_CHARACTER_WEIGHT, _EVERYDAY_WEIGHT = 0.3, 0.5
@@ -17,12 +17,11 @@ class Keyword(NamedTuple):
     weight: float  # up to 1, for a word that is no everyday one and that no doc has
     is_english: bool
     is_name: bool  # it is English, and the thesaurus does not know it
+    is_proper_name: bool = False  # of a product, a service or a place
     is_technical: bool = False  # the thesaurus knows it from a field of work
     is_written: bool = False  # docs would write it, and people do not only say it
     in_docs: bool = False  # as it was typed
-    is_respelled: bool = (
-        False  # the docs spell it otherwise, or the repo's synonyms give their word
-    )
+    is_respelled: bool = False  # the docs spell it otherwise, or use the repo's synonym for it
     has_synonym: bool = False  # the docs have another word for it
     met: float = 0  # the share of it that the best hit has, in any of those forms
 
@@ -36,8 +35,13 @@ def find_keywords(
 ) -> list[Keyword]:
     """`groups` are the question's own, and `met_groups` those of them that the best hit has."""
     met = [group.span for group in met_groups if group.terms[0].relation != "related"]
+    names = {word.span for word in question.words if word.is_proper_name}
+    # A name that the docs lack is more likely another product's than a typo.
+    groups = [g for g in groups if not (g.span in names and "typo" in g.terms[0].features)]
     respelled = [g.span for g in groups if any(term.relation == "respelled" for term in g.terms)]
-    reworded = [g.span for g in groups if any(term.relation == "synonym" for term in g.terms)]
+    reworded = [
+        g.span for g in groups if any(_means_the_same(term, g.span in names) for term in g.terms)
+    ]
     # ERR9999 is not answered by ERR1002, though they share a part. Hyphenated words are no names.
     absent = [
         one
@@ -65,6 +69,7 @@ def find_keywords(
                 weight=weight,
                 is_english=is_english,
                 is_name=is_english and word.role == "other",
+                is_proper_name=word.is_proper_name,
                 is_technical=word.role != "other" and not word.is_everyday,
                 is_written=word.role == "written",
                 in_docs=frequency > 0,
@@ -74,6 +79,11 @@ def find_keywords(
             )
         )
     return keywords
+
+
+def _means_the_same(term: QueryTerm, is_for_a_name: bool) -> bool:
+    """Only another name of the same thing stands for a name, and never a broader word."""
+    return term.relation == "synonym" and ("other_name" in term.features or not is_for_a_name)
 
 
 def _frequency(word: Word, snapshot: Snapshot) -> int:

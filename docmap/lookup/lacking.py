@@ -1,7 +1,5 @@
 """The telling words of a question that no doc has."""
 
-import re
-
 from docmap.index.snapshot import Snapshot
 from docmap.index.terms import analyse, index_terms, phrase
 from docmap.lookup.confidence import Confidence
@@ -12,29 +10,32 @@ _LONGEST_TERM = 40  # characters
 
 
 def lacking_words(confidence: Confidence, search: Search, snapshot: Snapshot) -> list[str]:
-    """The query's; and where the reply is in doubt, the caller's terms too.
+    """Those of the query: its names, and the words that the caller repeats as terms."""
+    lookup = search.lookup
+    words = [_as_typed(one.typed, lookup.query) for one in confidence.asked if _is_telling(one)]
+    return _absent(words + lookup.repeated_terms(), confidence, snapshot)
 
-    Those are guesses at the docs' wording, so a wrong one matters only if nothing was found. It
-    then tells the caller not to grep for it.
-    """
-    query = search.lookup.query
-    words = [_as_typed(one.typed, query) for one in confidence.asked if _is_telling(one)]
-    if not confidence.trusted:
-        words += [word for word in re.split(r"[\s,，、;；]+", search.lookup.terms) if len(word) > 1]
-        respelled = {keyword.typed for keyword in confidence.added if keyword.is_respelled}
-        words = [word for word in words if word.lower() not in respelled]
-    distinct = {phrase(word): word for word in reversed(words) if len(word) <= _LONGEST_TERM}
-    return [
-        word
-        for word in dict.fromkeys(words)
-        if word in distinct.values() and _lacks(word, snapshot)
-    ]
+
+def lacking_terms(confidence: Confidence, search: Search, snapshot: Snapshot) -> list[str]:
+    """The caller's guesses at the docs' wording that were wrong. It need not grep for them."""
+    return _absent(search.lookup.each_term(), confidence, snapshot)
+
+
+def _absent(words: list[str], confidence: Confidence, snapshot: Snapshot) -> list[str]:
+    respelled = {keyword.typed for keyword in confidence.added if keyword.is_respelled}
+    absent: dict[str, str] = {}
+    for word in words:
+        if len(word) <= _LONGEST_TERM and word.lower() not in respelled and _lacks(word, snapshot):
+            absent.setdefault(phrase(word), word)
+    return list(absent.values())
 
 
 def _is_telling(keyword: Keyword) -> bool:
     """A name always is, even if the thesaurus has a broader word for it that the docs use."""
     if keyword.in_docs or keyword.is_respelled:
         return False
+    if keyword.is_proper_name:
+        return not keyword.has_synonym
     if keyword.is_name:
         return True
     if not keyword.is_technical:

@@ -13,7 +13,7 @@ from typing import Literal, NamedTuple
 
 from docmap.index.snapshot import Snapshot
 from docmap.index.terms import is_run, needle_and_terms, stem
-from docmap.index.thesaurus import OWN, Concept
+from docmap.index.thesaurus import NAMES, OWN, Concept
 from docmap.lookup.question import Identifier, Question, Span, Word
 from docmap.lookup.typos import corrected
 from docmap.lookup.weights import TERM
@@ -181,6 +181,7 @@ def _expansions(question: Question, word_at: list[Word]) -> _Options:
 def _synonyms(text: str, senses: list[Concept], misfit: Features) -> Iterator[_Option]:
     """The more lines of the thesaurus agree on a word, the likelier it is meant."""
     own = {word for sense in senses if sense.topic == OWN for word in sense.written}
+    names = {word for sense in senses if sense.topic == NAMES for word in sense.written}
     for word, votes in Counter([word for sense in senses for word in sense.written]).items():
         if word == text:
             yield _Option(word, {"known_phrase": 1, **misfit})
@@ -194,4 +195,6 @@ def _synonyms(text: str, senses: list[Concept], misfit: Features) -> Iterator[_O
                 "translation": is_run(word) != is_run(text),
                 **misfit,
             }
+            if word in names:
+                features["other_name"] = 1
             yield _Option(word, features, "synonym")

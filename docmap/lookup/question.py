@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 
 from docmap.index.snapshot import Snapshot
 from docmap.index.terms import is_run, split_text, split_word, stem
-from docmap.index.thesaurus import EVERYDAY, FILLER, Concept, key
+from docmap.index.thesaurus import EVERYDAY, FILLER, NAMES, Concept, key
 
 Span = tuple[int, int]
 # The thesaurus has a word as filler, as one that docs write or as one that people say; or lacks it.
@@ -25,6 +25,7 @@ class Token(NamedTuple):
     typed: str  # in lower case, but not stemmed
     chinese: bool  # or of another script that is read in runs
     glued: bool  # no space or punctuation parts it from the token before it
+    capitalised: bool = False  # and not because it opens the question
 
 
 class Word(NamedTuple):
@@ -33,6 +34,7 @@ class Word(NamedTuple):
     typed: str
     role: Role
     is_everyday: bool = False  # only the general-language parts of the thesaurus know it
+    is_proper_name: bool = False  # by its capital letter, or by the thesaurus's list of names
 
 
 class Identifier(NamedTuple):
@@ -73,7 +75,7 @@ def read_question(text: str, snapshot: Snapshot) -> Question:
     if filler.issuperset(spans):  # with nothing else to go by, it is no filler
         spans, filler = _segment(len(tokens), set()), set()
     words = [
-        _word(span, phrases[span], typed[span], senses.get(span, []), span in filler)
+        _word(span, phrases[span], typed[span], senses.get(span, []), span in filler, tokens)
         for span in spans
     ]
     return Question(tokens, words, identifiers, concepts, phrases)
@@ -87,14 +89,17 @@ def _thesaurus_entries(phrases: set[str], snapshot: Snapshot) -> dict[str, list[
     return entries
 
 
-def _word(span: Span, text: str, typed: str, senses: list[Concept], is_filler: bool) -> Word:
+def _word(
+    span: Span, text: str, typed: str, senses: list[Concept], is_filler: bool, tokens: list[Token]
+) -> Word:
     role: Role = "other"
     if is_filler:
         role = "filler"
     elif senses:
         role = "written" if any(text in sense.written for sense in senses) else "spoken"
     is_everyday = bool(senses) and all(sense.topic in EVERYDAY for sense in senses)
-    return Word(span, text, typed, role, is_everyday)
+    is_proper_name = tokens[span[0]].capitalised or any(sense.topic == NAMES for sense in senses)
+    return Word(span, text, typed, role, is_everyday, is_proper_name)
 
 
 def _tokens(text: str) -> tuple[list[Token], list[Identifier]]:
@@ -108,7 +113,8 @@ def _tokens(text: str) -> tuple[list[Token], list[Identifier]]:
         if wholes:
             span = (len(tokens), len(tokens) + len(parts))
             identifiers.append(Identifier(span, piece, list(map(stem, wholes))))
-        tokens += [Token(stem(part), part, False, False) for part in parts]
+        capitalised = piece[0].isupper() and bool(tokens) and len(piece) > 1
+        tokens += [Token(stem(part), part, False, False, capitalised) for part in parts]
     return _without_middle(tokens, identifiers)
 
 

@@ -1,6 +1,6 @@
 """The second stage: reading the candidates, and giving each a score."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from math import log
 from typing import NamedTuple
 
@@ -12,11 +12,16 @@ from docmap.lookup.matching import Match, Matcher, coverage
 from docmap.lookup.phrases import Phrases
 from docmap.lookup.query_terms import TermGroup
 from docmap.lookup.weights import BM25, SIGNAL, weighted_sum
-from docmap.scan.kinds import is_sidelined, page_name
+from docmap.scan.kinds import is_changelog, is_sidelined, page_name
 
 # A longer question gives larger scores, but also more reliable ones. So the evidence is divided by
 # only this power of the best passage's score.
 SCALE_POWER = 0.7
+
+
+# For each signal that adds up the weights of matches: how far each of a passage's matches counts.
+Shares = dict[str, list[float]]
+BY_STATEMENT = ("statement", "statement_of_query")  # these add up within one statement
 
 
 class Scored(NamedTuple):
@@ -24,6 +29,14 @@ class Scored(NamedTuple):
     passage: Passage
     matches: list[Match]
     signals: dict[str, float]  # what the score is made of, before their weights
+    shares: Shares
+
+
+class _File(NamedTuple):
+    """What a file's candidates have in common."""
+
+    coverage: float
+    rarity: dict[int, float]  # of each term group among them
 
 
 def rank(
@@ -35,22 +48,21 @@ def rank(
     matched = [(passage, found) for passage in passages if (found := matcher.matches(passage))]
     bm25_scores = [_bm25f(found, passage.length / average_length) for passage, found in matched]
     scale = max(bm25_scores, default=1) ** SCALE_POWER
-    in_file: dict[str, list[Match]] = defaultdict(list)
+    in_file: dict[str, list[list[Match]]] = defaultdict(list)
     for passage, found in matched:
-        in_file[passage.path] += found
-    file_scores = {path: coverage(found) for path, found in in_file.items()}
+        in_file[passage.path].append(found)
+    files = {path: _file_of(candidates) for path, candidates in in_file.items()}
     scored = []
     for (passage, found), bm25_score in zip(matched, bm25_scores, strict=True):
-        signals = {
-            "passage": bm25_score / scale,
-            "statement": _best_statement(passage, found) / scale,
-            "coverage": coverage(found) / scale,
-            "file": file_scores[passage.path] / scale,
-            "heading_covered": _heading_covered(passage, found),
-            **phrases.signals(f"{passage.head}\n{passage.body}"),
-            **_priors(passage, snapshot),
-        }
-        scored.append(Scored(weighted_sum(SIGNAL, signals), passage, found, signals))
+        file = files[passage.path]
+        shares = _shares(passage, found, file, groups)
+        signals = {"passage": bm25_score / scale, "file": file.coverage / scale}
+        for name, each in shares.items():
+            add_up = _best_statement if name in BY_STATEMENT else _whole_passage
+            signals[name] = add_up(passage, found, each) / scale
+        signals["heading_covered"] = _heading_covered(passage, found)
+        signals |= phrases.signals(passage) | _priors(passage, snapshot)
+        scored.append(Scored(weighted_sum(SIGNAL, signals), passage, found, signals, shares))
     return sorted(scored, key=lambda one: (-one.score, one.passage))
 
 
@@ -78,9 +90,33 @@ def _bm25f(matches: list[Match], relative_length: float) -> float:
     return sum(best.values())
 
 
-def _best_statement(passage: Passage, matches: list[Match]) -> float:
+def _file_of(candidates: list[list[Match]]) -> _File:
+    counts = Counter(group for found in candidates for group in {match.group for match in found})
+    rarity = {group: log((len(candidates) + 1) / (count + 0.5)) for group, count in counts.items()}
+    return _File(coverage(match for found in candidates for match in found), rarity)
+
+
+def _shares(passage: Passage, matches: list[Match], file: _File, groups: list[TermGroup]) -> Shares:
+    code = set(passage.code_lines)
+    return {
+        "coverage": [1.0] * len(matches),
+        "outside_code": [bool(m.head or m.trail) or not code.issuperset(m.body) for m in matches],
+        # The words that name a file's topic do not tell its sections apart.
+        "rare_in_file": [file.rarity[match.group] for match in matches],
+        "statement": [1.0] * len(matches),
+        "statement_of_query": [not groups[match.group].from_terms for match in matches],
+    }
+
+
+def _whole_passage(passage: Passage, matches: list[Match], shares: list[float]) -> float:
     # The matches come lightest first, so a group's heaviest term is the one that stays.
-    best = {(line, match.group): match.term.weight for match in matches for line in match.body}
+    counted = zip(matches, shares, strict=True)
+    return sum({m.group: m.term.weight * share for m, share in counted if share}.values())
+
+
+def _best_statement(passage: Passage, matches: list[Match], shares: list[float]) -> float:
+    counted = zip(matches, shares, strict=True)
+    best = {(n, m.group): m.term.weight * share for m, share in counted if share for n in m.body}
     scores: dict[int, float] = defaultdict(float)
     for (line, _), weight in best.items():
         scores[line] += weight
@@ -109,8 +145,11 @@ def _priors(passage: Passage, snapshot: Snapshot) -> dict[str, float]:
         "links_to_section": log(1 + links_to_section),
         "opens_file": passage.opens_file,
         "deep_in_section": passage.part > 0,
+        "passages_in_section": log(passage.parts),
         "sections_in_file": log(passage.section_count),
         "length": log(50 + passage.length),
+        "written_for_agents": passage.kind != "doc",
+        "changelog": is_changelog(passage.path),
         "list_of_links": passage.link_share,
         "sidelined": is_sidelined(passage.path) and not is_outdated(passage),
         "outdated": is_outdated(passage),

@@ -4,8 +4,8 @@ from typing import Literal, NamedTuple
 
 from docmap.index.records import Passage
 from docmap.lookup.answering import Answer
-from docmap.lookup.excerpts import Excerpt
-from docmap.lookup.lacking import lacking_words
+from docmap.lookup.excerpts import GAP, Excerpt
+from docmap.lookup.lacking import lacking_terms, lacking_words
 from docmap.lookup.notices import opening
 from docmap.lookup.search import Found
 from docmap.lookup.selection import Source, choose
@@ -13,15 +13,16 @@ from docmap.lookup.statements import Loaded, load_statements
 from docmap.refs import section_ref
 from docmap.tokens import count_tokens, shorten
 
-_FILL = 0.95  # of the budget, since the estimate of a dense reply can be too low
+_FILL = 0.94  # of the budget, since the estimate of a dense reply can be too low
 _TOKENS_PER_HIT = 80  # of the budget
 _TOKENS_PER_FURTHER_HIT = 40  # of what a budget has over the default
 _DEFAULT_BUDGET = 400
 _MOST_FOR_REFERENCES = 0.45  # of the budget
 _NEAREST = 2  # hits that a reply points to when the docs lack what was asked for
-_WORTH_QUOTING = 0.03  # a hit's chance, at the default budget
+_WORTH_QUOTING = 0.01  # a hit's chance, at the default budget
 _DEEP = 700  # tokens into a section, past which a reference to its heading is no help
 _TITLE_TOKENS = 16
+_VAGUE_TITLE = 5  # tokens
 
 
 class Hit(NamedTuple):
@@ -53,11 +54,13 @@ class _Draft(NamedTuple):
 def compose(answer: Answer, budget: int) -> Reply:
     sections, confidence = answer.search.sections, answer.confidence
     lacking = lacking_words(confidence, answer.search, answer.snapshot)
-    first_line = opening(answer, lacking, budget)
-    if not sections:
-        return Reply("none", first_line, [], 0)
     # If the docs lack what was asked for, quoting the nearest they have would only cost tokens.
     only_points = bool(lacking) and confidence.hopeless
+    if only_points or not sections:
+        lacking += lacking_terms(confidence, answer.search, answer.snapshot)
+    first_line = opening(answer, list(dict.fromkeys(lacking)), budget)
+    if not sections:
+        return Reply("none", first_line, [], 0)
     shown = sections[: _NEAREST if only_points else _most_hits(budget)]
     drafts = [_draft(found, not only_points, budget, answer) for found in shown]
 
@@ -93,7 +96,7 @@ def _draft(found: Found, may_quote: bool, budget: int, answer: Answer) -> _Draft
     loaded = Loaded([], reaches_end=False)
     is_best = found is answer.search.sections[0]
     if may_quote and (is_best or found.chance >= _WORTH_QUOTING * (_DEFAULT_BUDGET / budget) ** 2):
-        loaded = load_statements(found, budget, answer.snapshot)
+        loaded = load_statements(found, answer.search.lookup, answer.snapshot)
     return _Draft(found, Excerpt(loaded, [m for one in found.passages[:3] for m in one.matches]))
 
 
@@ -130,16 +133,23 @@ def _render(first_line: str, drafts: list[_Draft], left_out: int) -> str:
     said: set[tuple[str, str]] = set()  # a file's headings are given only once
     for draft in drafts:
         passage, excerpt, ref = draft.found.best, draft.excerpt, _ref(draft)
-        titles = [title for title in passage.headings if (passage.path, title) not in said]
+        # The path stands for the doc's title, unless that is the hit's own heading.
+        headings = passage.headings
+        if len(headings) > 1 and headings[0] == passage.title:
+            headings = headings[1:]
+        titles = [title for title in headings if (passage.path, title) not in said]
         said.update((passage.path, title) for title in passage.headings)
         parts = [ref]
-        if excerpt.shown:
+        quoted = excerpt.lines(with_numbers=True)
+        if quoted and (draft is drafts[0] or not quoted[0].startswith(GAP)):
             parts.append(f"L{passage.section_line}-{passage.section_end_line}")
-        parts.append(_trail(passage, titles, ref, 2 if excerpt.shown else 1))
+        # A long heading speaks for itself, but "Rollback" needs the one above it.
+        is_vague = bool(titles) and count_tokens(titles[-1]) <= _VAGUE_TITLE
+        parts.append(_trail(passage, titles, ref, 2 if quoted and is_vague else 1))
         if notes := _notes(passage, bool(excerpt.shown) and excerpt.is_full):
             parts.append(f"[{notes}]")
         lines.append(" ".join(filter(None, parts)))
-        lines += [f"  {line}" for line in excerpt.lines(with_numbers=True)]
+        lines += [f"  {line}" for line in quoted]
     if left_out:
         lines.append(f"{left_out} more with --budget")
     return "\n".join(lines)

@@ -1,5 +1,6 @@
 """From a question to its sections, best first."""
 
+import re
 from collections.abc import Sequence
 from math import exp
 from typing import NamedTuple
@@ -7,6 +8,7 @@ from typing import NamedTuple
 from docmap.errors import DocmapError
 from docmap.index.records import Passage
 from docmap.index.snapshot import Snapshot
+from docmap.index.terms import phrase
 from docmap.lookup.candidates import find_candidates
 from docmap.lookup.copies import is_another_old_version, is_copy, is_translation
 from docmap.lookup.pasted import essence
@@ -30,6 +32,15 @@ class Lookup(NamedTuple):
     terms: str = ""
     filters: Sequence[Sequence[str]] = ()  # sets of tags; a passage needs one from each
     budget: int = 400
+
+    def each_term(self) -> list[str]:
+        words = re.split(r"[\s,，、;；]+", self.terms)
+        return [word for word in dict.fromkeys(words) if len(word) > 1 and phrase(word)]
+
+    def repeated_terms(self) -> list[str]:
+        """The terms that stand in the query too."""
+        query = self.query.lower()
+        return [word for word in self.each_term() if word.lower() in query]
 
 
 class Found(NamedTuple):
@@ -60,7 +71,7 @@ def search(lookup: Lookup, snapshot: Snapshot) -> Search:
     groups = sorted(groups, key=lambda group: -group.terms[0].weight)[:_MAX_GROUPS]
     if not groups:
         return Search(lookup, query, terms, groups, [], [], snapshot)
-    phrases = find_phrases(text)
+    phrases = find_phrases(text, lookup.each_term(), snapshot)
     count = min(max(_FEWEST_CANDIDATES, lookup.budget // _TOKENS_PER_CANDIDATE), _MOST_CANDIDATES)
     candidates = find_candidates(groups, phrases, lookup.filters, count, snapshot)
     ranked = rank(candidates, groups, phrases, snapshot)

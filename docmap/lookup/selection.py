@@ -8,7 +8,7 @@ from docmap.lookup.units import Unit, units_of
 _DEFAULT_BUDGET = 400
 # A token is spent only if it adds at least this to the chance that the reply holds the answer.
 _WORTHWHILE = 0.00035
-_DOUBT = 0.85  # below 1, the runners-up get more than their chances alone would earn
+_DOUBT = 0.65  # below 1, the runners-up get more than their chances alone would earn
 _RANGE_TOKENS = 6  # for the lines of a section, which are given once it is quoted
 _SHORT_SECTION = 130  # tokens; the best hit is shown in full if it is no longer
 _SMALL_REST = 45  # tokens; so little is not left out of a section, list or table that is quoted

@@ -4,13 +4,14 @@ from math import exp, log
 from typing import NamedTuple
 
 from docmap.index.snapshot import Snapshot
+from docmap.lookup.answer_types import type_signals, types_asked_for
 from docmap.lookup.matching import Match, coverage
-from docmap.lookup.search import Found
+from docmap.lookup.search import Found, Lookup
 from docmap.lookup.weights import STATEMENT, weighted_sum
 from docmap.scan.document import Block, Statement
 from docmap.tokens import count_tokens
 
-_TOKENS_PER_PASSAGE = 130  # of the budget, for each passage of a section that may be quoted
+_TOKENS_PER_PASSAGE = 80  # of the budget, for each passage of a section that may be quoted
 _UNMATCHED_PASSAGE = -3  # the score of a passage that was no candidate, below the section's best
 
 
@@ -31,8 +32,8 @@ class Loaded(NamedTuple):
     reaches_end: bool  # of the section
 
 
-def load_statements(found: Found, budget: int, snapshot: Snapshot) -> Loaded:
-    best, count = found.passages[0], max(1, budget // _TOKENS_PER_PASSAGE)
+def load_statements(found: Found, lookup: Lookup, snapshot: Snapshot) -> Loaded:
+    best, count = found.passages[0], max(1, lookup.budget // _TOKENS_PER_PASSAGE)
     scores = {one.passage.part: one.score - best.score for one in found.passages}
     parts = sorted(list(scores)[:count])
     if best.passage.parts <= count:
@@ -46,6 +47,9 @@ def load_statements(found: Found, budget: int, snapshot: Snapshot) -> Loaded:
         after_gap = part > 0 and part - 1 not in parts
         quotables += _quotables(blocks, after_gap, scores.get(part, _UNMATCHED_PASSAGE))
     _add_signals(quotables, matches)
+    asked_for = types_asked_for(lookup.query)
+    for quotable in quotables:
+        quotable.signals.update(type_signals(asked_for, quotable.statement.text))
     return Loaded(_with_chances(quotables), parts[-1] == best.passage.parts - 1)
 
 
@@ -62,6 +66,7 @@ def _quotables(blocks: list[Block], after_gap: bool, passage_score: float) -> li
                 "summary": block.kind == "summary",
                 "leads_in": statement.text.endswith((":", "：")),
                 "length": log(1 + min(tokens, 100)),
+                "length_of_block": log(len(block.statements)),
                 "passage": passage_score,
             }
             is_first = after_gap and not quotables

@@ -8,7 +8,7 @@ from docmap.lookup.statements import Quotable
 
 # In tokens, for the default budget:
 _SHORT_STRUCTURE = 110  # a list, table or listing of up to this size is never split
-_SHORT_PARAGRAPH = 50  # nor a paragraph or a list item of up to this
+_SHORT_PARAGRAPH = 80  # nor a paragraph or a list item of up to this
 _LONG_SENTENCE = 90  # a longer one may be split at its semicolons
 _LONG_LEAD_IN = 50
 _DEFAULT_BUDGET = 400

@@ -32,6 +32,7 @@ MAX_PARTS = 300_000  # statements, links and anchors together
 MAX_TITLE = 300  # characters; a title is repeated in every passage under it
 _MAX_COLUMNS = 600  # characters; so is a table's header
 _MAX_ALIASES = 30
+_MAX_METADATA = 3000  # characters
 _SUMMARY_TOKENS = 60
 _SUMMARY_BLOCKS = 30  # a summary is looked for among this many
 
@@ -176,8 +177,9 @@ class Builder:
             tables=self._tables,
         )
         text = Text(self.rows, self._lines or range(1, len(self.rows) + 1))
-        keywords = " ".join([metadata.name, metadata.description, *metadata.tags]).strip()
-        return Document(outline, text, blocks, keywords[:5000])
+        keywords = " ".join(", ".join(filter(None, [metadata.name, *metadata.tags])).split())
+        description = metadata.description[:_MAX_METADATA]
+        return Document(outline, text, blocks, description, keywords[:_MAX_METADATA])
 
     def _line(self, row: int) -> int:
         row = max(1, min(row, len(self.rows)))

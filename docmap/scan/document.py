@@ -140,7 +140,8 @@ class Document(NamedTuple):
     outline: Outline
     text: Text
     blocks: dict[int, list[Block]]  # each section's, by its row
-    keywords: str = ""  # what its front matter says it is about
+    description: str = ""  # what its front matter says it is about
+    keywords: str = ""  # its name and tags there
 
 
 def with_trails(sections: Sequence[Section]) -> Iterator[tuple[Section, list[str]]]:

@@ -28,6 +28,7 @@ _SIDE_FOLDERS = (
 _INSTRUCTIONS = r"(^|/)((AGENTS|CLAUDE|GEMINI|QWEN)(\.local|\.override)?|copilot-instructions)\.md$"
 _RULE = r"(^|/)(\.[\w-]+/(rules|steering)|\.clinerules)/|\.instructions\.md$|\.mdc$"
 _SKILL = r"(^|/)(SKILL|\.(dsh|agents)/skills/(?!README\.)[^/]+)\.md$"
+_CHANGELOG = r"(?i)(^|/)(change.?log|changes|history|news|release.?notes)s?[./_-]|变更记录|更新日志"
 _PAGE_SUFFIXES = (*MARKDOWN_SUFFIXES, ".html", ".rst", ".adoc", ".asciidoc", ".ipynb", ".qmd")
 
 
@@ -60,6 +61,10 @@ def lies_in(path: str, folder_names: set[str]) -> bool:
 def is_sidelined(path: str) -> bool:
     """Whether it lies among archives, test data, templates or other projects' files."""
     return lies_in(path, _SIDE_FOLDERS)
+
+
+def is_changelog(path: str) -> bool:
+    return re.search(_CHANGELOG, path) is not None
 
 
 def page_name(path: str) -> str:
