@@ -266,3 +266,9 @@ def test_a_lookup_that_changes_nothing_loads_no_parser(repo):
     loaded = subprocess.check_output([sys.executable, "-c", script], cwd=repo.root, text=True)
     for parser in ("docutils", "sqlglot", "markdown_it", "yaml", "chardet", "scan.readers"):
         assert parser not in loaded
+
+
+def test_any_line_of_a_notebook_reads_as_something(repo):
+    repo.write({"a.ipynb": FILES["a.ipynb"]})
+    cooling = repo.docs.cards()[0].sections[-1]
+    assert repo.docs.read(f"a.ipynb:{cooling.line - 1}").text.startswith("## Cooling")

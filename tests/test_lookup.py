@@ -28,7 +28,7 @@ def test_a_hit_says_where_and_what(shared_clinic):
     assert reply["status"] == "ok"
     assert (hit["ref"], hit["headings"]) == ("docs/config.md#热加载", ["配置说明", "热加载"])
     assert reply["text"].startswith(
-        f"docs/config.md#热加载 L{hit['line']}-{hit['end_line']} 配置说明 [in full]\n"
+        f"docs/config.md#热加载 L{hit['line']}-{hit['end_line']} [in full]\n"
     )
     assert all(
         piece in shared_clinic.text(hit["path"])

@@ -6,18 +6,23 @@ import shutil
 import tempfile
 from pathlib import Path
 
+import pytest
+import yaml
 from conftest import Repo
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from docmap import DocMap, DocmapError
 from docmap.cost.logs.tool_calls import tool_actions
+from docmap.errors import NotADocError, UnreadableError
 from docmap.hosts import jsonc
+from docmap.index.passages import passages_of
 from docmap.index.prepare import prepare
 from docmap.index.records import Job
+from docmap.jsontree import parse_json
 from docmap.layers import openings
 from docmap.layers.splice import with_block, without_block
-from docmap.scan.formats import read_document
+from docmap.scan.formats import format_of, read_document
 from docmap.scan.markdown.layout import END, START
 from docmap.textfile import Decoded
 from docmap.tokens import count_tokens
@@ -177,3 +182,104 @@ def test_any_yaml_is_parsed_or_refused_with_its_place(text):
 def test_any_shell_command_is_classified(words):
     actions = tool_actions("bash", {"command": " ".join(words)})
     assert {action.kind for action in actions} <= {"lookup", "search", "read"}
+
+
+def assembled(*pieces):
+    return st.lists(st.sampled_from([*WORDS, "\n", "\n", "\n\n", " ", *pieces]), max_size=50).map(
+        "".join
+    )
+
+
+rest = assembled(
+    "=====", "-----", ".. ", "::", "py:data:: ", "note:: ", "list-table::", "csv-table::", "_a: ",
+    "include:: ", "option:: ", "   ", "* ", "- ", ":a: ", ":ref:", "`", "``", "|", "+--+", "== ==",
+    "<b>`_", "\\", "[1]_", ">>> ", "\t", "\x0c",
+)  # fmt: skip
+asciidoc = assembled(
+    "= ", "== ", "----", "====", "////", "|===", "|", "2+|", ".2+|", "[[a]]", "[#b]", ":a: ", "{a}",
+    "[cols=", '"3*"', "]", "[", "<<", ">>", "include::a[", "ifdef::a[]", "endif::[]", "* ", ". ",
+    ":: ", "+", "`", "*", "link:", ",",
+)  # fmt: skip
+sql = assembled(
+    "CREATE TABLE ", "create view v as ", "ALTER TABLE ", "COMMENT ON COLUMN t.a IS ", " COMMENT ",
+    "t", " (", ")", "a int", ",", ";", "'", "''", '"', "`", "--", "/*", "*/", "$$", "\\", "GO",
+    "COPY t FROM stdin;", "\\.", "CREATE TABLE t (a int",
+)  # fmt: skip
+KEYS = (
+    "paths /a get parameters name in schema $ref #/components/schemas/a components schemas a"
+    " properties items allOf enum type description responses requestBody content info title tags"
+    " item request url raw path query header key value body mode method cells source cell_type"
+    " markdown metadata"
+)
+keys = st.sampled_from(KEYS.split())
+trees = st.recursive(
+    keys | markdown | st.none() | st.integers() | st.booleans(),
+    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(keys, inner, max_size=4),
+    max_leaves=25,
+)
+
+
+def as_json(*path, **marks):
+    """A file of its format by its `marks`, with any tree at the end of `path`."""
+
+    def dump(tree, indent):
+        for key in reversed(path):
+            tree = [tree] if key == 0 else {key: tree}
+        return json.dumps(marks | tree, indent=indent)
+
+    return st.builds(dump, trees, st.sampled_from([None, 1]))
+
+
+FILES = {
+    "a.rst": rest,
+    "a.adoc": asciidoc,
+    "a.sql": sql,
+    "a.txt": rest.map(lambda text: "It is prose, as this long sentence shows. " * 30 + text),
+    "a.ipynb": as_json("cells") | as_json("cells", 0, "source"),
+    "api.json": as_json("paths", "/a", "get", openapi="3") | as_json("definitions", swagger="2"),
+    "api.yaml": as_json("components", "schemas", "a", openapi="3")
+    .map(json.loads)
+    .map(yaml.safe_dump),
+    "postman.json": as_json("item", 0, "request", info={"_postman_id": "1"}),
+}
+
+
+@pytest.mark.parametrize("name", FILES)
+@given(data=st.data())
+def test_any_file_of_any_format_gives_a_sound_document_or_is_refused(name, data):
+    text = data.draw(FILES[name]).replace("\r", "").replace("\0", "")
+    if (format := format_of(name, text.encode())) is None:
+        return
+    try:
+        document = read_document(name, text, format)
+    except NotADocError, UnreadableError:
+        return
+    sections, last_line = document.outline.sections, text.count("\n") + 1
+    assert [section.row for section in sections] == sorted({section.row for section in sections})
+    assert list(document.text.lines) == sorted(document.text.lines)
+    assert len(document.text.lines) == len(document.text.rows)
+    for section in sections:
+        assert 1 <= section.line <= section.end_line <= last_line
+        for statement in (s for block in document.blocks[section.row] for s in block.statements):
+            assert 1 <= statement.line <= statement.end_line <= last_line
+            assert "\n" not in statement.text
+    for indexed in passages_of(document):
+        assert indexed.passage.section_line <= indexed.passage.section_end_line
+
+
+@given(values | trees, st.sampled_from([None, 0, 2]), st.booleans())
+def test_our_json_tree_holds_what_the_standard_library_reads(value, indent, is_ascii):
+    def plain(node):
+        if isinstance(node.value, dict):
+            return {key: plain(child) for key, child in node.value.items()}
+        return list(map(plain, node.value)) if isinstance(node.value, list) else node.value
+
+    def as_text(value):
+        if isinstance(value, dict):
+            return {key: as_text(child) for key, child in value.items()}
+        if isinstance(value, list):
+            return list(map(as_text, value))
+        return value if isinstance(value, str) else json.dumps(value).replace("null", "")
+
+    text = json.dumps(value, indent=indent, ensure_ascii=is_ascii)
+    assert plain(parse_json(text, "a.json")) == as_text(value)
