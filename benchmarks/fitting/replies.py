@@ -17,7 +17,7 @@ from fitting.sets import Case, LabelledSet, letters, within
 
 SMALL_REPO = 10  # files; each corpus is also cut down to this, so that verdicts hold for small ones
 # The share of right replies to call ok, without terms and with them.
-TRUSTED_IN_LARGE = {False: 0.85, True: 0.955}
+TRUSTED_IN_LARGE = {False: 0.91, True: 0.955}
 TRUSTED_IN_SMALL = {False: 0.76, True: 0.88}
 HOPELESS = {False: 0.01, True: 0.015}  # the share of right replies that may be called hopeless
 
@@ -91,7 +91,7 @@ def fit_trust(runs: list[Run], with_terms: bool) -> tuple[dict[str, float], floa
 
     Right replies are set against unanswerable questions, and less so against replies that missed.
     """
-    runs = [run for run in runs if bool(run.confidence.added) == with_terms]
+    runs = [run for run in runs if bool(run.confidence.keywords.of_terms) == with_terms]
     names = list(runs[0].confidence.signals)
     values = np.array([[run.confidence.signals[name] for name in names] for run in runs], float)
     found, emphasis = np.array([run.found for run in runs]), np.array(list(map(_emphasis, runs)))
@@ -123,7 +123,7 @@ def _emphasis(run: Run) -> float:
     weight = 0.3 if run.is_cut_down else 1
     if not run.case.expect:
         return 4 * weight
-    return weight if run.found else 0.3 * weight
+    return weight if run.found else 0.1 * weight
 
 
 def _trust_bounds(name: str) -> tuple[float, float]:

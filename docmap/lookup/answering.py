@@ -25,9 +25,11 @@ def answer(lookup: Lookup, snapshot: Snapshot) -> Answer:
     first = _judged(lookup, own_docs, snapshot)
     if own_docs is snapshot:
         return first
-    if first.confidence.trusted and lacking_words(first.confidence, first.search, own_docs) == (
-        lacking_words(first.confidence, first.search, snapshot)
-    ):
+    keywords = first.confidence.keywords
+    is_only_translated = lacking_words(keywords, lookup, own_docs) != lacking_words(
+        keywords, lookup, snapshot
+    )
+    if first.confidence.trusted and not is_only_translated:
         return first
     second = _judged(lookup, snapshot, snapshot)
     if not (second.search.sections and _is_better(second, first)):

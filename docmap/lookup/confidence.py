@@ -4,11 +4,21 @@ from math import log
 from typing import NamedTuple
 
 from docmap.index.terms import needle_and_terms, phrase
-from docmap.lookup.keywords import Keyword, find_keywords
+from docmap.lookup.answer_types import types_asked_for
+from docmap.lookup.keywords import Keyword, Keywords, find_keywords
+from docmap.lookup.lacking import lacking_words
 from docmap.lookup.matching import Match, coverage
 from docmap.lookup.search import Search
-from docmap.lookup.weights import HOPELESS_BELOW, TERM, TRUST, TRUST_WITH_TERMS, weighted_sum
+from docmap.lookup.weights import HOPELESS_BELOW, TABLES, TERM, weighted_sum
 
+_RANKING_SIGNALS = (
+    "statement_of_query",
+    "rare_in_file",
+    "heading_covered",
+    "phrases",
+    "whole_terms",
+    "length",
+)
 _LARGE_REPO = 1000  # passages
 _SMALLEST_FITTED, _LARGEST_FITTED = 50, 5000  # passages; beyond these the fit says nothing
 
@@ -19,29 +29,28 @@ class Confidence(NamedTuple):
     log_odds: float
     signals: dict[str, float]
     weights: dict[str, float]  # those that the signals were weighed with
-    asked: list[Keyword]  # the query's
-    added: list[Keyword]  # the terms'
+    keywords: Keywords
 
 
 def judge(search: Search) -> Confidence:
     best = search.sections[0].passages if search.sections else []
     matches = [match for passage in best for match in passage.matches]
-    asked, added = (_keywords(search, matches, from_terms) for from_terms in (False, True))
+    keywords = Keywords(_keywords(search, matches, False), _keywords(search, matches, True))
     if not matches:
-        return Confidence(False, True, 0, {}, {}, asked, added)
-    signals = _match_signals(search, matches) | _keyword_signals(asked, "query")
-    if added:
-        signals |= _keyword_signals(added, "terms") | _repeated_signals(search)
-    weights = TRUST_WITH_TERMS if added else TRUST
-    log_odds = weighted_sum(weights, signals)
-    # A few keywords that all stand in the best hit leave nothing to doubt, in any corpus. Nor does
-    # a message that stands there word for word.
-    keywords = asked + added
-    is_complete = all(keyword.met == 1 and keyword.is_understood for keyword in keywords)
-    has_only_scraps = not any(keyword.met for keyword in keywords)
+        return Confidence(False, True, 0, {}, {}, keywords)
+    signals = _match_signals(search, matches) | _question_signals(search, keywords)
+    signals |= _keyword_signals(keywords.of_query, "query")
+    if keywords.of_terms:
+        signals |= _keyword_signals(keywords.of_terms, "terms") | _repeated_signals(search)
+    table = "trust_with_terms" if keywords.of_terms else "trust"
+    log_odds = weighted_sum(TABLES[table], signals)
+    # A few keywords that all stand in the best hit leave nothing to doubt, in any corpus.
+    every = keywords.of_query + keywords.of_terms
+    is_complete = all(keyword.met == 1 and keyword.is_understood for keyword in every)
+    has_only_scraps = not any(keyword.met for keyword in every)
     trusted = is_complete or (log_odds > 0 and not has_only_scraps)
-    hopeless = not trusted and log_odds < HOPELESS_BELOW["trust_with_terms" if added else "trust"]
-    return Confidence(trusted, hopeless, log_odds, signals, weights, asked, added)
+    hopeless = not trusted and log_odds < HOPELESS_BELOW[table]
+    return Confidence(trusted, hopeless, log_odds, signals, TABLES[table], keywords)
 
 
 def _keywords(search: Search, matches: list[Match], from_terms: bool) -> list[Keyword]:
@@ -66,16 +75,24 @@ def _match_signals(search: Search, matches: list[Match]) -> dict[str, float]:
         "size_of_docs": log(size),
         "weight_found": log(found / unit),
         "best_score": best.signals["passage"],
-        "best_statement": best.signals["statement"],
         "best_chance": search.sections[0].chance,
-        "heading_covered": best.signals["heading_covered"],
-        "phrases": best.signals["phrases"],
+        **{name: best.signals[name] for name in _RANKING_SIGNALS},
         "identifier": max(
             [m.term.weight for m in matches if "identifier" in m.term.features], default=0
         )
         / unit
         / 10,
         "across_languages": coverage(m for m in matches if m.term.is_translation) / found,
+    }
+
+
+def _question_signals(search: Search, keywords: Keywords) -> dict[str, float]:
+    asked_for = types_asked_for(search.lookup.query)
+    return {
+        "query_lacks_telling_word": bool(lacking_words(keywords, search.lookup, search.snapshot)),
+        # Docs often discuss a thing without giving the figure that is wanted.
+        "asks_for_number": "number" in asked_for,
+        "asks_for_reason": "reason" in asked_for,
     }
 
 
@@ -99,13 +116,13 @@ def _keyword_signals(keywords: list[Keyword], part: str) -> dict[str, float]:
     total = sum(keyword.weight for keyword in keywords) or 1
     unknown = [k for k in keywords if not k.is_understood]
     reworded = [k for k in keywords if k.is_understood and not k.in_docs]
-    absent_terms = [k for k in keywords if k.is_technical and k.is_written and not k.in_docs]
+    terms_of_art = [k for k in keywords if k.is_technical and k.is_written]
+    absent_terms = [k for k in terms_of_art if not k.in_docs]
 
     def worst_miss(some: list[Keyword]) -> float:
         return max([keyword.weight * (1 - keyword.met) for keyword in some], default=0)
 
     signals = {
-        "length": log(1 + total),
         "share_met": sum(k.weight * k.met for k in keywords) / total,
         "share_unknown": sum(k.weight for k in unknown) / total,
         "share_reworded": sum(k.weight for k in reworded) / total,
@@ -115,8 +132,8 @@ def _keyword_signals(keywords: list[Keyword], part: str) -> dict[str, float]:
         "absent_chinese_terms": min(2, sum(not k.is_english for k in absent_terms)),
         "missed_name": worst_miss([k for k in keywords if k.is_name]),
         "missed_technical_word": worst_miss([k for k in keywords if k.is_technical]),
+        "missed_terms_of_art": min(2, sum(k.weight * (1 - k.met) for k in terms_of_art)),
         "unknown_proper_names": min(2, sum(k.is_proper_name for k in unknown)),
-        "missed_proper_name": worst_miss([k for k in keywords if k.is_proper_name]),
         "first_word_unknown": bool(keywords) and not keywords[0].is_understood,
     }
     return {f"{part}_{name}": value for name, value in signals.items()}

@@ -30,6 +30,11 @@ class Keyword(NamedTuple):
         return self.in_docs or self.is_respelled or self.has_synonym
 
 
+class Keywords(NamedTuple):
+    of_query: list[Keyword]
+    of_terms: list[Keyword]
+
+
 def find_keywords(
     question: Question, groups: list[TermGroup], met_groups: list[TermGroup], snapshot: Snapshot
 ) -> list[Keyword]:

@@ -2,27 +2,25 @@
 
 from docmap.index.snapshot import Snapshot
 from docmap.index.terms import analyse, index_terms, phrase
-from docmap.lookup.confidence import Confidence
-from docmap.lookup.keywords import Keyword
-from docmap.lookup.search import Search
+from docmap.lookup.keywords import Keyword, Keywords
+from docmap.lookup.search import Lookup
 
 _LONGEST_TERM = 40  # characters
 
 
-def lacking_words(confidence: Confidence, search: Search, snapshot: Snapshot) -> list[str]:
+def lacking_words(keywords: Keywords, lookup: Lookup, snapshot: Snapshot) -> list[str]:
     """Those of the query: its names, and the words that the caller repeats as terms."""
-    lookup = search.lookup
-    words = [_as_typed(one.typed, lookup.query) for one in confidence.asked if _is_telling(one)]
-    return _absent(words + lookup.repeated_terms(), confidence, snapshot)
+    words = [_as_typed(one.typed, lookup.query) for one in keywords.of_query if _is_telling(one)]
+    return _absent(words + lookup.repeated_terms(), keywords, snapshot)
 
 
-def lacking_terms(confidence: Confidence, search: Search, snapshot: Snapshot) -> list[str]:
+def lacking_terms(keywords: Keywords, lookup: Lookup, snapshot: Snapshot) -> list[str]:
     """The caller's guesses at the docs' wording that were wrong. It need not grep for them."""
-    return _absent(search.lookup.each_term(), confidence, snapshot)
+    return _absent(lookup.each_term(), keywords, snapshot)
 
 
-def _absent(words: list[str], confidence: Confidence, snapshot: Snapshot) -> list[str]:
-    respelled = {keyword.typed for keyword in confidence.added if keyword.is_respelled}
+def _absent(words: list[str], keywords: Keywords, snapshot: Snapshot) -> list[str]:
+    respelled = {keyword.typed for keyword in keywords.of_terms if keyword.is_respelled}
     absent: dict[str, str] = {}
     for word in words:
         if len(word) <= _LONGEST_TERM and word.lower() not in respelled and _lacks(word, snapshot):

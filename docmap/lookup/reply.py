@@ -53,11 +53,11 @@ class _Draft(NamedTuple):
 
 def compose(answer: Answer, budget: int) -> Reply:
     sections, confidence = answer.search.sections, answer.confidence
-    lacking = lacking_words(confidence, answer.search, answer.snapshot)
+    lacking = lacking_words(confidence.keywords, answer.search.lookup, answer.snapshot)
     # If the docs lack what was asked for, quoting the nearest they have would only cost tokens.
     only_points = bool(lacking) and confidence.hopeless
     if only_points or not sections:
-        lacking += lacking_terms(confidence, answer.search, answer.snapshot)
+        lacking += lacking_terms(confidence.keywords, answer.search.lookup, answer.snapshot)
     first_line = opening(answer, list(dict.fromkeys(lacking)), budget)
     if not sections:
         return Reply("none", first_line, [], 0)

@@ -16,10 +16,8 @@ BM25 = TABLES["bm25"]
 SIGNAL = TABLES["signal"]
 # What each signal adds to a statement's log-odds of holding the answer, within its section.
 STATEMENT = TABLES["statement"]
-# What each signal adds to the log-odds that a reply is right, without terms and with them.
-TRUST = TABLES["trust"]
-TRUST_WITH_TERMS = TABLES["trust_with_terms"]
-# Under each of those two, the log-odds below which a reply is hardly ever right.
+# The tables "trust" and "trust_with_terms" say what each signal adds to the log-odds that a reply
+# is right. Under each of those names, this has the log-odds below which one hardly ever is.
 HOPELESS_BELOW = TABLES["hopeless_below"]
 
 
