@@ -15,6 +15,11 @@ def without_controls(text: str) -> str:
     return re.sub(_ACTIVE, _escaped, text)
 
 
+def printable(text: str) -> str:
+    """Without what cannot be seen, but for the spaces and joiners that names are spelled with."""
+    return "".join(c for c in text if c.isprintable() or c in "\xa0\u3000\u200c\u200d")
+
+
 def without_workflow_commands(text: str) -> str:
     return re.sub(_WORKFLOW_COMMAND, _escaped, without_controls(text))
 

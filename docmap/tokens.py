@@ -21,10 +21,10 @@ _CLASSES = bytes(
 
 # Fitted to DeepSeek's tokenizer by benchmarks/fitting/tokens.py, in the order of `features`. They
 # are whole numbers because Python's versions add floats differently.
-CENTITOKENS_PER_FEATURE = (57, 34, 144, 73, 6, 23, 90, 153, 79, 16, 12, 25)
-_LETTERS, _DIGITS, _PUNCTUATION = (
+CENTITOKENS_PER_FEATURE = (57, 34, 144, 73, 6, 23, 90, 153, 79, 16, 12, 25, 0, 0)
+_LETTERS, _DIGITS, _PUNCTUATION, _SPACES = (
     bytes(ord("x" if byte in members else " ") for byte in range(256))
-    for members in (b"aA", b"0", b".")
+    for members in (b"aA", b"0", b".", b" ")
 )
 
 
@@ -46,6 +46,8 @@ def features(text: str) -> tuple[int, ...]:
         count(b"."),
         count(b"0"),
         count(b"\n"),
+        classes.translate(_SPACES).count(b" xx"),  # indents, and the padding of aligned tables
+        count(b" C"),
     )
 
 

@@ -272,3 +272,29 @@ def test_any_line_of_a_notebook_reads_as_something(repo):
     repo.write({"a.ipynb": FILES["a.ipynb"]})
     cooling = repo.docs.cards()[0].sections[-1]
     assert repo.docs.read(f"a.ipynb:{cooling.line - 1}").text.startswith("## Cooling")
+
+
+def test_a_column_keeps_the_words_of_its_own_dialect(repo):
+    columns = (
+        "id INTEGER IDENTITY PRIMARY KEY,\n  price NUMERIC(9,2) NOT NULL, -- gross\n  key_id INT"
+    )
+    repo.write({"a.sql": f"CREATE TABLE pot (\n  {columns},\n  UNIQUE (key_id, price)\n);\n"})
+    assert repo.docs.read("a.sql#pot").text.split("\n")[2:] == [
+        "| id | INTEGER IDENTITY PRIMARY KEY | |",
+        "| price | NUMERIC(9,2) NOT NULL | gross |",
+        "| key_id | INT | |",
+        "UNIQUE (key_id, price)",
+    ]
+
+
+def test_a_responses_headers_are_searched(repo):
+    spec = FILES["api.yaml"].replace("is ajar", "is ajar\n          headers: {ETag: {}}")
+    assert "ETag (header)" in repo.write({"api.yaml": spec}).docs.lookup("ETag").text
+
+
+def test_an_asciidoc_header_is_no_prose(repo):
+    text = (
+        "= {name} notes\nA. Potter\nv1.0\n:name: Kiln\n\nIt fires xref:b.adoc[cones[6\\]] well.\n"
+    )
+    [card] = repo.write({"a.adoc": text}).docs.cards()
+    assert (card.title, card.summary) == ("Kiln notes", "It fires cones[6] well.")

@@ -196,3 +196,21 @@ def frames(frame):
 )
 def test_a_pasted_error_is_judged_by_its_message(repo, pasted, anchor):
     assert repo.write({"errors.md": ERRORS}).first(pasted) == f"errors.md#{anchor}"
+
+
+def test_a_word_inside_a_longer_name_is_not_called_absent(repo):
+    repo.write(OTHERS | {"a.md": "# Keys\n\nGet `/.well-known/jwks.json`. Its size is the max.\n"})
+    assert "Not in the docs" not in repo.docs.lookup("where is jwks.json", "jwks.json").text
+    assert "Not in the docs: max_size" in repo.docs.lookup("jwks.json max_size").text
+
+
+def test_a_command_with_a_long_argument_is_not_cut(repo):
+    fields = "".join(f'  "field_{n}": "some value {n}",\n' for n in range(14))
+    command = f"curl kestrel.example.com \\\n  -d '{{\n{fields}}}'"
+    assert command in excerpt_of(repo, f"```sh\n{command}\n```", "kestrel")
+
+
+def test_a_quote_does_not_end_at_a_colon(repo):
+    steps = "".join(f"- Step {n} of the many that it takes.\n" for n in range(30))
+    excerpt = excerpt_of(repo, f"Free the kestrel as follows:\n\n{steps}", "kestrel")
+    assert "as follows:\n- Step 0" in excerpt

@@ -138,3 +138,8 @@ def test_build_reports_layers_untracked_and_unreadable_files(repo):
 def test_build_says_when_there_is_nothing_to_map(repo):
     assert "found no docs" in repo.run("build").stderr
     assert repo.write(DOC).run("build").stderr == ""
+
+
+@pytest.mark.parametrize("folder", ["افزونه\u200cها", "设计\u3000文档"])
+def test_a_folder_is_named_as_it_is_spelled(repo, folder):
+    assert f"`{folder}/`" in repo.write({f"{folder}/a.md": "# A\n"}).docs.shell().block

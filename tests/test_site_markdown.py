@@ -15,11 +15,12 @@ from docmap.tokens import count_tokens
         ("{{< highlight sh >}}\n# kestrel\n{{< /highlight >}}", "# kestrel"),
         ("import Tabs from '@theme/Tabs';\n\n<Tabs>\n\n    A kestrel.\n\n</Tabs>", "A kestrel."),
         ("See [[Raptors#Small|the kestrel]].", "See the kestrel."),
+        ('```js title="kestrel.js"\nfly()\n```', "kestrel.js:\nfly()"),
         (r"Set kestrel\_max to 2\*3.", "Set kestrel_max to 2*3."),
         ('The <font color="red">kes</font><font>trel</font> dives.', "The kestrel dives."),
         (f"A kestrel ![hovering](data:image/png;base64,{'QUJD' * 900}).", "A kestrel hovering."),
     ],
-    ids=range(10),
+    ids=range(11),
 )
 def test_markup_is_read_as_its_reader_sees_it(repo, source, excerpt):
     [hit] = repo.write({"a.md": f"# Birds\n\n{source}\n"}).docs.lookup("kestrel").hits
@@ -72,6 +73,11 @@ def test_read_shows_what_is_included(repo, name, directive, included):
     notes = {"notes/Glazes.md": "# Glazes\n\n## Matt\n\nNo shine.\n## Gloss\n"}
     repo.commit(notes | {f"docs/{name}": f"{directive}\n", "src/kiln.py": CODE})
     assert f"]\n{included}\n[end of" in repo.docs.read(f"docs/{name}").text
+
+
+def test_a_section_with_an_include_is_not_called_complete(repo):
+    repo.commit({"a.md": "# Heat\n\n{* kiln.py *}\n", "kiln.py": CODE})
+    assert not repo.docs.lookup("heat").hits[0].in_full
 
 
 def test_an_include_is_never_stale_and_stays_within_the_budget(repo):

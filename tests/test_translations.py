@@ -58,3 +58,13 @@ def test_a_translation_takes_over_when_its_source_is_deleted(repo):
     assert paths(repo.write({"a.md": ENGLISH, "a.zh.md": CHINESE}), "kiln undo") == ["a.md"]
     (repo.root / "a.md").unlink()
     assert paths(repo, "kiln undo") == ["a.zh.md"]
+
+
+def test_folders_whose_file_names_are_translated_too(repo):
+    for number in range(6):
+        repo.write({f"en/page{number}.md": f"{ENGLISH}Case {number}.\n"})
+        repo.write({f"zh/第{number}页.md": f"{CHINESE}情形 {number}。\n"})
+    repo.write({"zh/支付.md": "# 支付\n\n用 `alipay_key` 签名，然后回调。\n"})
+    assert {path[:2] for path in paths(repo, "how does kiln undo work", budget=2000)} == {"en"}
+    assert {path[:2] for path in paths(repo, "kiln undo 怎么回滚", budget=2000)} == {"zh"}
+    assert paths(repo, "alipay_key")[0] == "zh/支付.md"

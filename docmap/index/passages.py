@@ -13,7 +13,7 @@ from docmap.scan.sentences import sentences
 from docmap.scan.standing import standing_in_title
 
 PASSAGE_TOKENS = 350
-_LONG_BLOCK = 6  # statements; a shorter table or listing is kept in one passage
+_LONG_BLOCK = 800  # characters; a shorter table or listing is kept in one passage
 
 
 class Indexed(NamedTuple):
@@ -27,6 +27,7 @@ def passages_of(document: Document) -> Iterator[Indexed]:
     names = list(dict.fromkeys([asset.title, *asset.aliases]))
     path_terms = analyse(page_name(asset.path).replace("/", " "))
     links = sorted(document.outline.links)
+    includes = sorted(include.line for include in document.outline.includes)
     opens_file = True
     for number, (section, headings) in enumerate(with_trails(sections)):
         blocks = document.blocks[section.row]
@@ -35,6 +36,7 @@ def passages_of(document: Document) -> Iterator[Indexed]:
         above = headings[:-1] if section.level else headings
         trail = path_terms + analyse("\n".join(dict.fromkeys([*names, *above])))
         standing = asset.standing or next(filter(None, map(standing_in_title, headings)), "")
+        has_include = bisect_left(includes, section.line) < bisect_right(includes, section.end_line)
         parts, text_hash = _cut(blocks, -(-section.tokens // PASSAGE_TOKENS)), _hash(blocks)
         for part_number, part in enumerate(parts):
             head = [_heading_words(section)]
@@ -60,6 +62,7 @@ def passages_of(document: Document) -> Iterator[Indexed]:
                 language=asset.language,
                 standing=standing,
                 successor=asset.successor,
+                has_include=has_include,
                 opens_file=opens_file,
                 link_share=_link_share(part, own_links) if own_links else 0,
                 length=len(body.encode()),
@@ -88,10 +91,11 @@ def _cut(blocks: list[Block], count: int) -> list[list[Block]]:
     size, follows_lead_in = 0, False
     for block in blocks:
         start = 0  # of the statements that no part has yet
-        has_many_rows = block.kind in ("table", "code") and len(block.statements) >= _LONG_BLOCK
+        is_long = sum(len(statement.text) for statement in block.statements) >= _LONG_BLOCK
+        has_many_rows = is_long and block.kind in ("table", "code")
         for number, statement in enumerate(block.statements):
             is_good_place = has_many_rows if number else not follows_lead_in
-            if size and size >= share * (1 if is_good_place else 2):
+            if size and size >= (share if is_good_place else share + max(share, _LONG_BLOCK)):
                 if number > start:
                     parts[-1].append(_slice(block, start, number))
                 parts.append([])

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from itertools import accumulate
 from typing import NamedTuple
 
+from docmap.escaping import printable
 from docmap.filenames import composed, folders_to
 from docmap.layers import openings
 from docmap.scan.document import Asset
@@ -185,13 +186,13 @@ def _short_title(title: str) -> str:
 
 
 def _plain(text: str) -> str:
-    return "".join(filter(str.isprintable, text.translate(_DEFUSED)))
+    return printable(text.translate(_DEFUSED))
 
 
 def _folder_name(folder: str) -> str:
     """As it stands in a code span."""
     name = folder.replace("`", "'").replace("<", "‹").replace(">", "›")
-    return "".join(filter(str.isprintable, name or ".")) + "/"
+    return printable(name or ".") + "/"
 
 
 def _has_chinese(text: str) -> bool:

@@ -11,6 +11,7 @@ from docmap.tokens import count_tokens, shorten
 
 GAP = "…"
 _GAP_TOKENS = 4  # for the mark and the line number that follow a gap
+_SMALL_GAP = 18  # tokens
 _COLUMN_TOKENS = 50  # the most that a table's header may take
 _CLAUSE = r"[^,，;:：、|]{1,120}(?:[,，;:：、|]+|\S{0,40})"
 
@@ -45,6 +46,23 @@ class Excerpt:
             + sum(min(count_tokens(header), _COLUMN_TOKENS) + 1 for header in headers if header)
             + _GAP_TOKENS * gaps
         )
+
+    def with_small_gaps(self, places: list[int]) -> list[int]:
+        """A gap that hides hardly more than its own mark costs is not worth leaving."""
+        extra = []
+        for start, step in ((min(places), -1), (max(places), 1)):
+            gap, tokens, place = [], 0, start + step
+            while (
+                0 <= place < len(self.quotables)
+                and place not in self.shown
+                and tokens <= _SMALL_GAP
+            ):
+                gap.append(place)
+                tokens += self.quotables[place].tokens + 1
+                place += step
+            if tokens <= _SMALL_GAP:
+                extra += [n for n in gap if self.quotables[n].block.kind != "summary"]
+        return places + extra
 
     def chance(self, places: Iterable[int]) -> float:
         """That the answer is in those of these statements that are not shown yet."""

@@ -3,11 +3,12 @@
 import re
 from typing import NamedTuple
 
-from docmap.index.snapshot import Snapshot
-from docmap.index.terms import needle_and_terms
+from docmap.index.snapshot import Snapshot, all_of
+from docmap.index.terms import needle_and_terms, phrase, split_word, stem
 from docmap.lookup.query_terms import QueryTerm, TermGroup, is_in_docs
 from docmap.lookup.question import Question, Span, Word
 
+_MOST_READ = 200  # passages; if more have all of a word's parts, we do not claim that it is absent
 _LONE_CHARACTER_WEIGHT, _EVERYDAY_WEIGHT = 0.3, 0.5
 
 
@@ -52,6 +53,7 @@ def find_keywords(
         one
         for one in question.identifiers
         if not (is_in_docs(one, snapshot) or re.fullmatch("[A-Za-z][a-z/-]+", one.typed))
+        and not stands_in_docs(one.typed, snapshot)
     ]
     keywords = [Keyword(one.span, one.typed, 1, is_english=True, is_name=True) for one in absent]
     for word in _content_words(question):
@@ -84,6 +86,21 @@ def find_keywords(
             )
         )
     return keywords
+
+
+def stands_in_docs(word: str, snapshot: Snapshot) -> bool:
+    """Also within a longer name, as `jwks.json` does in `/.well-known/jwks.json`."""
+    if not (text := phrase(word)):
+        return True
+    if any(snapshot.frequency((stem(whole),)) for whole in split_word(word)[0][-1:]):
+        return True
+    needle, parts = needle_and_terms(text)
+    count = snapshot.frequency(parts)
+    if len(parts) == 1 or not 0 < count <= _MOST_READ:
+        return count > 0
+    found = snapshot.search(all_of("term", parts), count)
+    passages = snapshot.passages(one.address for one in found)
+    return any(needle in passage.head + passage.trail + passage.body for passage in passages)
 
 
 def _means_the_same(term: QueryTerm, is_for_a_name: bool) -> bool:

@@ -1,8 +1,8 @@
 """The telling words of a question that no doc has."""
 
 from docmap.index.snapshot import Snapshot
-from docmap.index.terms import analyse, index_terms, phrase
-from docmap.lookup.keywords import Keyword, Keywords
+from docmap.index.terms import phrase
+from docmap.lookup.keywords import Keyword, Keywords, stands_in_docs
 from docmap.lookup.search import Lookup
 
 _LONGEST_TERM = 40  # characters
@@ -23,7 +23,11 @@ def _absent(words: list[str], keywords: Keywords, snapshot: Snapshot) -> list[st
     respelled = {keyword.typed for keyword in keywords.of_terms if keyword.is_respelled}
     absent: dict[str, str] = {}
     for word in words:
-        if len(word) <= _LONGEST_TERM and word.lower() not in respelled and _lacks(word, snapshot):
+        if (
+            len(word) <= _LONGEST_TERM
+            and word.lower() not in respelled
+            and not stands_in_docs(word, snapshot)
+        ):
             absent.setdefault(phrase(word), word)
     return list(absent.values())
 
@@ -41,11 +45,6 @@ def _is_telling(keyword: Keyword) -> bool:
     if keyword.is_english and not keyword.is_written:  # such as "firefox", listed under "browser"
         return " " not in keyword.typed
     return keyword.is_written and not keyword.has_synonym
-
-
-def _lacks(word: str, snapshot: Snapshot) -> bool:
-    terms = tuple(dict.fromkeys(index_terms(analyse(word))))
-    return bool(terms) and not snapshot.frequency(terms)
 
 
 def _as_typed(word: str, query: str) -> str:

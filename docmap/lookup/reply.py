@@ -20,8 +20,10 @@ _DEFAULT_BUDGET = 400
 _MOST_FOR_REFERENCES = 0.45  # of the budget
 _NEAREST = 2  # hits that a reply points to when the docs lack what was asked for
 _WORTH_QUOTING = 0.01  # a hit's chance, at the default budget
+_HOPELESS_CHANCE = 0.05  # that any hit of a hopeless reply answers
 _DEEP = 700  # tokens into a section, past which a reference to its heading is no help
 _TITLE_TOKENS = 16
+_LONG_ANCHOR = 22  # tokens; a line number and a shortened title cost less
 _VAGUE_TITLE = 5  # tokens
 
 
@@ -56,7 +58,7 @@ def compose(answer: Answer, budget: int) -> Reply:
     lacking = lacking_words(confidence.keywords, answer.search.lookup, answer.snapshot)
     # If the docs lack what was asked for, quoting the nearest they have would only cost tokens.
     only_points = bool(lacking) and confidence.hopeless
-    if only_points or not sections:
+    if not confidence.trusted:
         lacking += lacking_terms(confidence.keywords, answer.search.lookup, answer.snapshot)
     first_line = opening(answer, list(dict.fromkeys(lacking)), budget)
     if not sections:
@@ -73,9 +75,11 @@ def compose(answer: Answer, budget: int) -> Reply:
     while len(drafts) > 1 and count_tokens(render()) > most:
         del drafts[-max(1, len(drafts) // 20) :]
     room = limit - count_tokens(text := render())
+    doubt = _HOPELESS_CHANCE if confidence.hopeless else 1
     # The costs of the pieces do not quite add up to that of the whole, so it may take another try.
     for _ in range(5):
-        choose([Source(draft.found.chance, draft.excerpt) for draft in drafts], room, budget)
+        sources = [Source(draft.found.chance * doubt, draft.excerpt) for draft in drafts]
+        choose(sources, room, budget)
         if (excess := count_tokens(text := render()) - limit) <= 0:
             break
         room -= excess + 2
@@ -125,7 +129,8 @@ def _ref(draft: _Draft) -> str:
         line = best.statement.line if best else passage.line
         if line > passage.section_line:
             return section_ref(passage.path, "", line)
-    return section_ref(passage.path, passage.anchor, passage.section_line)
+    anchor = passage.anchor if count_tokens(passage.anchor) <= _LONG_ANCHOR else ""
+    return section_ref(passage.path, anchor, passage.section_line)
 
 
 def _render(first_line: str, drafts: list[_Draft], left_out: int) -> str:
@@ -143,9 +148,10 @@ def _render(first_line: str, drafts: list[_Draft], left_out: int) -> str:
         quoted = excerpt.lines(with_numbers=True)
         if quoted and (draft is drafts[0] or not quoted[0].startswith(GAP)):
             parts.append(f"L{passage.section_line}-{passage.section_end_line}")
-        # A long heading speaks for itself, but "Rollback" needs the one above it.
+        # The heading above may say which version is meant, and "Rollback" means little alone.
         is_vague = bool(titles) and count_tokens(titles[-1]) <= _VAGUE_TITLE
-        parts.append(_trail(passage, titles, ref, 2 if quoted and is_vague else 1))
+        with_parent = quoted and (is_vague or draft is drafts[0])
+        parts.append(_trail(passage, titles, ref, 2 if with_parent else 1))
         if notes := _notes(passage, bool(excerpt.shown) and excerpt.is_full):
             parts.append(f"[{notes}]")
         lines.append(" ".join(filter(None, parts)))

@@ -29,7 +29,7 @@ class _Offer(NamedTuple):
 
     @property
     def places(self) -> list[int]:
-        return [*self.unit.lead_in, *self.unit.own]
+        return self.source.excerpt.with_small_gaps([*self.unit.lead_in, *self.unit.own])
 
     def cost(self) -> int:
         excerpt = self.source.excerpt
@@ -69,7 +69,8 @@ def _lead(offers: list[_Offer], room: int, budget: int) -> int:
     """Quote the best hit's likeliest unit, whatever it costs. Returns that cost."""
     source = offers[0].source
     excerpt = source.excerpt
-    if cost := _complete(excerpt, range(len(excerpt.quotables)), min(room, _SHORT_SECTION)):
+    short = _SHORT_SECTION + max(0, budget - _DEFAULT_BUDGET) // 2
+    if cost := _complete(excerpt, range(len(excerpt.quotables)), min(room, short)):
         return cost + _RANGE_TOKENS
     best = max((offer for offer in offers if offer.source is source), key=_Offer.chance)
     longest = min(room, int(budget * _LONGEST_STATEMENT))

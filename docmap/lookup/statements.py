@@ -50,7 +50,8 @@ def load_statements(found: Found, lookup: Lookup, snapshot: Snapshot) -> Loaded:
     asked_for = types_asked_for(lookup.query)
     for quotable in quotables:
         quotable.signals.update(type_signals(asked_for, quotable.statement.text))
-    return Loaded(_with_chances(quotables), parts[-1] == best.passage.parts - 1)
+    reaches_end = parts[-1] == best.passage.parts - 1 and not best.passage.has_include
+    return Loaded(_with_chances(quotables), reaches_end)
 
 
 def _quotables(blocks: list[Block], after_gap: bool, passage_score: float) -> list[Quotable]:

@@ -1,5 +1,6 @@
 """Grouping a section's statements into the units that are quoted whole or not at all."""
 
+import re
 from collections.abc import Callable, Iterator
 from itertools import pairwise
 from typing import NamedTuple
@@ -11,8 +12,10 @@ _SHORT_STRUCTURE = 110  # a list, table or listing of up to this size is never s
 _SHORT_PARAGRAPH = 80  # nor a paragraph or a list item of up to this
 _LONG_SENTENCE = 90  # a longer one may be split at its semicolons
 _LONG_LEAD_IN = 50
+_FEWEST_OF_CODE = 30  # a lone line of a long listing says too little
 _DEFAULT_BUDGET = 400
 
+_OPENER = re.compile(r"""\s(')[{\[]?$|<<-?\s*['"]?([A-Z]+)['"]?$""")
 _Boundary = Callable[[Quotable, Quotable], bool]  # whether a part opens between two statements
 
 
@@ -35,7 +38,7 @@ def units_of(quotables: list[Quotable], budget: int) -> list[Unit]:
             units.append(Unit(structure, lead_in, structure))
         else:
             units += [Unit(own, lead_in, structure) for own in _parts(structure, quotables, scale)]
-    return units
+    return list(_with_what_they_introduce(units, quotables)) if units else []
 
 
 def _parts(structure: range, quotables: list[Quotable], scale: float) -> Iterator[range]:
@@ -57,12 +60,42 @@ def _parts(structure: range, quotables: list[Quotable], scale: float) -> Iterato
 
 
 def _parts_of_code(block: range, quotables: list[Quotable], scale: float) -> Iterator[range]:
-    """Stretches between blank lines; and of a long stretch, single commands."""
+    """Stretches between blank lines; and of a long stretch, a few whole commands at a time."""
     for stretch in _split(block, quotables, _follows_blank_line):
         if _size(stretch, quotables) <= _SHORT_STRUCTURE * scale:
             yield stretch
-        else:
-            yield from _split(stretch, quotables, _opens_command)
+            continue
+        start = stretch.start
+        for command in _split(stretch, quotables, _opens_command):
+            part = range(start, command.stop)
+            is_enough = _size(part, quotables) >= _FEWEST_OF_CODE * scale
+            if command.stop == stretch.stop or (is_enough and not _is_left_open(part, quotables)):
+                yield part
+                start = command.stop
+
+
+def _is_left_open(lines: range, quotables: list[Quotable]) -> bool:
+    """Whether a command's quoted argument, such as a request's body, or a here-document goes on."""
+    closer = ""
+    for text in (quotables[n].statement.text.strip() for n in lines):
+        if closer:
+            closer = "" if closer in text else closer
+        elif opener := _OPENER.search(text):
+            closer = opener[1] or opener[2]
+    return bool(closer)
+
+
+def _with_what_they_introduce(units: list[Unit], quotables: list[Quotable]) -> Iterator[Unit]:
+    """A unit that ends in a colon would leave the reader to fetch what follows."""
+    for unit, following in zip(units, [*units[1:], None], strict=True):
+        last = quotables[unit.own[-1]]
+        is_prose = last.block.kind in ("paragraph", "item")
+        if not (is_prose and following and last.statement.text.endswith((":", "："))):
+            yield unit
+            continue
+        if len(unit.own) > 1:
+            yield unit._replace(own=unit.own[:-1])
+        yield unit._replace(own=range(unit.own[-1], following.own.stop))
 
 
 def _lead_in(structure: range, quotables: list[Quotable], earlier: list[Unit]) -> range:

@@ -28,7 +28,10 @@ _SIDE_FOLDERS = (
 _INSTRUCTIONS = r"(^|/)((AGENTS|CLAUDE|GEMINI|QWEN)(\.local|\.override)?|copilot-instructions)\.md$"
 _RULE = r"(^|/)(\.[\w-]+/(rules|steering)|\.clinerules)/|\.instructions\.md$|\.mdc$"
 _SKILL = r"(^|/)(SKILL|\.(dsh|agents)/skills/(?!README\.)[^/]+)\.md$"
-_CHANGELOG = r"(?i)(^|/)(change.?log|changes|history|news|release.?notes)s?[./_-]|变更记录|更新日志"
+_CHANGELOG = (
+    r"(?i)(^|/)(\.changeset|change.?log|changes|history|news|release.?notes)s?[./_-]"
+    r"|变更记录|更新日志"
+)
 _PAGE_SUFFIXES = (*MARKDOWN_SUFFIXES, ".html", ".rst", ".adoc", ".asciidoc", ".ipynb", ".qmd")
 
 

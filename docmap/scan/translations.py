@@ -2,7 +2,8 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from itertools import product
 from typing import NamedTuple
 
 from docmap.scan.languages import CHINESE, ENGLISH, JAPANESE, KOREAN, LATIN, OTHER, TRADITIONAL
@@ -23,6 +24,8 @@ _LANGUAGE_BY_CODE = {code: language for language, codes in _CODES.items() for co
 _SUFFIX = re.compile(r"(?i)[._-]([a-z]{2}[_-][a-z]{2,4}|[a-z]{2,3}|中文)(?=\.\w+$)")
 _DOCUSAURUS = re.compile(r"i18n/([^/]+)/docusaurus-plugin-content-(\w+)/(current/|version-)?")
 _TRANSLATION_FOLDERS = ("i18n", "translations", "translation", "locales", "locale", "lang")
+_FEWEST_IN_FOLDER = 5  # docs
+_LARGER = 1.25
 
 
 class Variant(NamedTuple):
@@ -30,6 +33,7 @@ class Variant(NamedTuple):
 
     shared_name: str  # the path without the language, which its translations have too
     language: str  # empty if the path names none
+    folder: str = ""  # the path up to the folder that names it, if one does
 
 
 def variant_of(path: str, written_in: str = "") -> Variant:
@@ -52,15 +56,17 @@ def variant_of(path: str, written_in: str = "") -> Variant:
                 name = name[:start] + name[suffix.end() :]
                 break
     kept: list[str] = []
-    for folder in folders:
+    language_folder = ""
+    for depth, folder in enumerate(folders, 1):
         prefix, _, code = folder.partition("_") if folder.startswith("docs_") else ("", "", folder)
         if language := _language(code, written_in):
             found = found or language
+            language_folder = language_folder or "/".join(folders[:depth])
             kept = kept[:-1] if kept and kept[-1] in _TRANSLATION_FOLDERS else kept
             kept += [prefix] if prefix else []
         else:
             kept.append(folder)
-    return Variant("/".join([*kept, name]), found)
+    return Variant("/".join([*kept, name]), found, language_folder)
 
 
 def hidden_from(languages: Mapping[str, str]) -> dict[str, list[str]]:
@@ -79,7 +85,36 @@ def hidden_from(languages: Mapping[str, str]) -> dict[str, list[str]]:
             for path in group.keys() - {shown}:
                 if not _is_same_language(path, shown, languages):
                     hidden[path].append(asked)
+    for path, asked in _in_renamed_translations(languages):
+        if asked not in hidden[path]:
+            hidden[path].append(asked)
     return dict(hidden)
+
+
+def _in_renamed_translations(languages: Mapping[str, str]) -> Iterator[tuple[str, str]]:
+    """Where the files' names are translated too, whole folders stand for one another.
+
+    Gives each doc in such a folder, with each askers' language that gets another folder.
+    """
+    in_folder: dict[str, list[str]] = defaultdict(list)
+    variants = {path: variant_of(path) for path in languages}
+    for path, variant in variants.items():
+        if variant.folder:
+            in_folder[variant.folder].append(path)
+    siblings: dict[str, dict[str, str]] = defaultdict(dict)  # parent -> folder -> language
+    for folder, paths in in_folder.items():
+        named = variant_of(f"{folder}/a").language
+        agreeing = sum(variant_of(path, languages[path]).language == named for path in paths)
+        if len(paths) >= _FEWEST_IN_FOLDER and 3 * agreeing >= len(paths):
+            siblings[folder.rpartition("/")[0]][folder] = named
+    for folders, asked in product(siblings.values(), ASKED_LANGUAGES):
+        own, *others = sorted(folders, key=lambda one: (_distance(folders[one], asked), one))
+        shown, names = len(in_folder[own]), {variants[path].shared_name for path in in_folder[own]}
+        for paths in (in_folder[other] for other in others):
+            if len(paths) > _LARGER * shown:  # it has docs of its own
+                shown = len(paths)
+            elif 2 * sum(variants[path].shared_name in names for path in paths) < len(paths):
+                yield from ((path, asked) for path in paths)
 
 
 def _distance(marked: str, asked: str) -> int:

@@ -41,7 +41,7 @@ TOOLS = {
         _tool(
             "lookup",
             "Find the doc sections that answer a question. Always pass terms: words the docs likely"
-            " use, in their language. If it says the docs lack a word, grep won't find it either.",
+            " use, in their language. Don't grep for what it says the docs lack.",
             ["query"],
             query=_TEXT,
             terms=_TEXT,

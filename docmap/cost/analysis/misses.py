@@ -8,6 +8,7 @@ from typing import NamedTuple
 from docmap.cost.analysis.figures import share
 from docmap.cost.analysis.reads import relative
 from docmap.cost.logs.records import Action, Conversation
+from docmap.escaping import printable
 from docmap.scan.formats import is_doc_by_name
 from docmap.scan.kinds import is_personal
 
@@ -109,4 +110,4 @@ def _aftermath(lookup: Action, later: list[Action]) -> list[Action]:
 
 
 def _printable(text: str) -> str:
-    return "".join(filter(str.isprintable, " ".join(text.split())))
+    return printable(" ".join(text.split()))

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from docmap.config import Budgets
 from docmap.cost.analysis.prices import Prices
 from docmap.cost.logs.records import Action, Conversation
+from docmap.escaping import printable
 from docmap.scan.formats import is_doc_by_name
 
 _SHOWN = 10
@@ -74,8 +75,4 @@ def _priced(carried: _Carried, prices: Prices, budgets: Budgets) -> Read:
 
 def relative(path: str, chat: Conversation) -> str:
     path, folder = path.replace("\\", "/"), chat.folder.replace("\\", "/")
-    return "".join(
-        filter(
-            str.isprintable, path.removeprefix(folder + "/" if folder else "").removeprefix("./")
-        )
-    )
+    return printable(path.removeprefix(folder + "/" if folder else "").removeprefix("./"))

@@ -8,6 +8,7 @@ from docmap.cost.analysis.figures import Figures, Overall, Totals, add_money
 from docmap.cost.analysis.misses import Misses
 from docmap.cost.analysis.report import Report
 from docmap.cost.analysis.tune import Tuning
+from docmap.escaping import printable
 from docmap.tables import table
 
 _LISTED = 15
@@ -142,7 +143,7 @@ def report_panels(report: Report) -> Iterator[Panel]:
 
 
 def _conversation_row(one: Figures) -> list[str]:
-    name = "".join(filter(str.isprintable, one.id.removeprefix("session-")[:8]))
+    name = printable(one.id.removeprefix("session-")[:8])
     mark = "?" if one.uncertain else ""
     return [
         f"{one.started[:10]} {one.agent} {name}{mark}",

@@ -29,6 +29,7 @@ _GENERATED = re.compile(
 )
 _CONTAINER = re.compile(r"[:/]+\s*\{?\.?(?:callout-)?([\w.-]*)[^\s\[|]*[\s|]*(.*)")
 _CODE_SPAN_OR_EMPHASIS = re.compile(r"(`+)(.*?)\1|(?<!\w)(_{1,2})(\S.*?)\3(?!\w)|(\*|~~)(\S.*?)\5")
+_LISTING_TITLE = re.compile(r"""\b(?:title|filename)=["']([^"']+)["']| \[([^\[\]]+)\]$""")
 _QUARTO_ENGINES = ("python", "julia", "bash", "sql", "ojs", "mermaid", "dot", "sh", "js", "css")
 _MAX_DIRECTIVE_DEPTH = 8
 
@@ -117,6 +118,8 @@ class MarkdownReader:
             return
         directive = re.match(r"\{([a-z][\w:-]+)\}\s*(.*)|mdx-code-block$", leaf.info)
         if directive is None or directive[1] in _QUARTO_ENGINES:
+            if titled := _LISTING_TITLE.search(leaf.info):
+                self._builder.prose(row, f"{titled[1] or titled[2]}:", continues=leaf.continues)
             self._builder.code(row + 1, leaf.text, leaf.continues)
             return
         name, argument = directive[1] or "div", directive[2] or ""

@@ -116,6 +116,8 @@ class _Reader:
             return None
         if inline_id := re.search(r" \[\[([^,\[\]]+)[^\[\]]*\]\]$", source):
             source, own_id = source[: inline_id.start()], own_id or inline_id[1]
+        if level == 1 and not self._builder.metadata.title:
+            after = self._read_header(number + after) - number
         title = self._inline.plain(source, number + 1, in_title=True).strip()
         if is_discrete:
             self._builder.prose(number + 1, title)
@@ -125,6 +127,16 @@ class _Reader:
             # A chapter that a book includes has no title above its first section's.
             self._builder.metadata.title = self._builder.metadata.title or title
         return number + after
+
+    def _read_header(self, number: int) -> int:
+        """Under the doc's title: its author and revision, and attributes that the title may use."""
+        end = self._next_line(number, lambda line: not line)
+        settings = [n for n in range(number, end) if _ATTRIBUTE_ENTRY.fullmatch(self._lines[n])]
+        if not settings or settings[0] > number + 2:
+            return number
+        for setting in settings:
+            self._read_line(setting)
+        return settings[0]
 
     def _id_for(self, title: str) -> str:
         prefix, separator = self._attributes["idprefix"], self._attributes["idseparator"][:1]

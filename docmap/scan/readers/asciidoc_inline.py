@@ -22,7 +22,7 @@ _MARKUP = re.compile(
     | \[\[(?P<anchor>[^\s\[\],]{1,200})[^\[\]\n]{0,200}\]\]
     | <<(?P<xref>[\w#./{][^<>,]{0,300})(?:,\s*(?P<xref_text>[^<>]{0,500}))?>>
     | \b(?P<macro>https?|link|xref|mailto|image|footnote|kbd|btn|menu|pass|javadoc|anchor|icon)
-      :(?P<target>[^\s\[]{0,500}+)\[(?P<text>[^\[\]]{0,1000}+)\]
+      :(?P<target>[^\s\[]{0,500}+)\[(?P<text>(?:\\\]|[^\]]){0,1000}+)\]
     | (?<![\w*])(?P<stars>\*\*?)(?P<bold>[^\s*][^*]{0,500}+)(?<!\s)(?P=stars)(?![A-Za-z0-9])
     | (?<!\w)_(?P<italic>[^\s_][^_]{0,500}+)(?<!\s)_(?!\w)"""
 )
@@ -64,7 +64,8 @@ class AsciiDocInline:
             return text
         if not (macro := match["macro"]):
             return self.plain(match["bold"] or match["italic"], row)
-        target, text = match["target"], match["text"].removesuffix("^").partition(",window=")[0]
+        target, text = match["target"], match["text"].replace("\\]", "]")
+        text = text.removesuffix("^").partition(",window=")[0]
         if macro in ("xref", "link"):
             self._builder.link(Link(row, target, text, "name"))
         if macro in ("image", "icon"):

@@ -14,6 +14,9 @@ _CELL_START = re.compile(
     r"(?<!\\)\|"
 )
 
+# A cell may hold blocks, whose attributes, delimiters and line breaks say nothing in a row.
+_CELL_MARKUP = re.compile(r"(?m)^(?:\[(?:source|listing|literal)[^\]\n]*\]|-{4,}|\.{4,})$| \+$")
+
 
 class _PlacedCell(NamedTuple):
     row: int
@@ -56,7 +59,7 @@ def _cells(text: str, row: int, inline: AsciiDocInline) -> Iterator[_PlacedCell]
     while start:
         following = _CELL_START.search(text, start.end())
         source = text[start.end() : following.start() if following else len(text)]
-        content = " ".join(inline.plain(source, row).split())
+        content = " ".join(inline.plain(_CELL_MARKUP.sub("", source), row).split())
         cell = Cell(content, int(start["rows"] or 1), int(start["columns"] or 1))
         yield _PlacedCell(row, row + source.rstrip().count("\n"), cell)
         row, start = row + source.count("\n"), following

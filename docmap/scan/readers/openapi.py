@@ -142,6 +142,10 @@ class _Reader:
         facts = [kind for kind in media if kind != "application/json"] + [_type_name(schema)]
         self._writer.item(name, facts, payload.get("description").scalar, written.line)
         self._fields(schema, 1, None if payload is written else written.line)
+        for header, about in payload.get("headers").pairs.items():
+            line = about.line if payload is written else written.line
+            description = self._resolved(about).get("description").scalar
+            self._writer.item(header, ["header"], description, line, depth=1)
 
     def _schema(self, name: str, schema: Node) -> None:
         self._writer.section(2, f"{name} schema", f"{name} schema", schema.line, schema.end_line)

@@ -3,10 +3,11 @@
 import logging
 import re
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
-import sqlglot
-from sqlglot import exp
-from sqlglot.errors import ErrorLevel, SqlglotError
+from sqlglot import Dialect, exp
+from sqlglot.errors import SqlglotError
+from sqlglot.tokenizer_core import Token, TokenType
 
 from docmap.errors import NotADocError, UnreadableError
 from docmap.scan.builder import Builder, TableRow
@@ -28,7 +29,10 @@ _CREATED = re.compile(
 _ALTERED = re.compile(
     rf"(?is)(?:alter\s+table|create\s.*?\son)\s+(?:(?:only|if exists)\s+)*{_NAME}"
 )
-_SAYS_NOTHING = (exp.CharacterSetColumnConstraint, exp.CollateColumnConstraint)
+_SAYS_NOTHING = re.compile(
+    r"(?i)\s(?:(?:character set|charset|collate)\s+\S+"
+    r"|default null|(?<!not\s)null|using btree)(?!\S)"
+)
 _COLUMNS = row_text(["column", "type", "comment"])
 
 
@@ -49,6 +53,11 @@ class _Table:
     comment: str = ""
     columns: dict[str, _Column] = field(default_factory=dict)  # by lower-case name
     clauses: list[str] = field(default_factory=list)  # its keys, indexes and later changes
+
+
+class _Parsed(NamedTuple):
+    tree: exp.Expr
+    tokens: list[Token]
 
 
 def read(path: str, text: str) -> Document:
@@ -77,42 +86,30 @@ class _Schema:
             table = self._by_name.get(_bare(altered[1]).lower())
             if table and not re.search(r"(?i)\sowner to\s|\s(dis|en)able keys", statement.text):
                 table.clauses.append(statement.text)
-        elif isinstance(comment := self._parse(statement, exp.Comment), exp.Comment):
-            self._comment(comment.this, comment.expression.name)
+        elif comment := self._parse(statement, exp.Comment):
+            self._comment(comment.tree.this, comment.tree.expression.name)
 
     def _create(self, statement: SqlStatement, kind: str, name: str) -> None:
         if re.search(r"(?is)^[^(]*\sas\s.*\bvalues\b|^create\s+temp", statement.text):
             return  # it holds rows of data, or is a script's scratch table
         self.tables.append(table := _Table(statement, name))
         self._by_name[name.lower()] = table
-        tree = self._parse(statement, exp.Create) if kind == "table" else None
-        if tree is None or not isinstance(tree.this, exp.Schema):
+        parsed = self._parse(statement, exp.Create) if kind == "table" else None
+        if parsed is None or not isinstance(parsed.tree.this, exp.Schema):
             bare = re.sub(r"'[^']*'|--.*", "", statement.text)
             if kind == "table" and bare.count("(") != bare.count(")"):
                 raise UnreadableError(f"line {statement.line}: the table's brackets do not match")
             table.clauses.append(statement.text)  # it is shown as it is written
             return
-        if comment := tree.find(exp.SchemaCommentProperty):
+        if comment := parsed.tree.find(exp.SchemaCommentProperty):
             table.comment = comment.name
-        for part in tree.this.expressions:
-            if isinstance(part, exp.ColumnDef | exp.Identifier):
-                table.columns[part.name.lower()] = self._column(part, statement.line)
+        trees = parsed.tree.this.expressions
+        names = {tree.name for tree in trees if isinstance(tree, exp.ColumnDef | exp.Identifier)}
+        for tokens in _definitions(parsed.tokens):
+            if tokens[0].text in names and tokens[0].text.lower() not in table.columns:
+                table.columns[tokens[0].text.lower()] = _column(tokens, statement)
             else:
-                table.clauses.append(self._sql(part).replace(" USING BTREE", ""))
-
-    def _column(self, column: exp.Expr, first_line: int) -> _Column:
-        name = column.this if isinstance(column, exp.ColumnDef) else column
-        comments = [comment for part in column.walk() for comment in part.comments or ()]
-        facts = [self._sql(column.args["kind"])] if column.args.get("kind") else []
-        for constraint in column.args.get("constraints") or ():
-            kind = constraint.args.get("kind")
-            if isinstance(kind, exp.CommentColumnConstraint):
-                comments.insert(0, kind.name)
-            elif not isinstance(kind, _SAYS_NOTHING):
-                facts.append(self._sql(constraint))
-        definition = " ".join(fact for fact in facts if fact not in ("NULL", "DEFAULT NULL"))
-        line = first_line + name.meta.get("line", 1) - 1
-        return _Column(line, column.name, definition, " ".join(comments))
+                table.clauses.append(_as_written(tokens, statement))
 
     def _comment(self, subject: exp.Expr, text: str) -> None:
         if isinstance(subject, exp.Column):
@@ -122,20 +119,57 @@ class _Schema:
         elif table := self._by_name.get(subject.name.lower()):
             table.comment = text
 
-    def _parse(self, statement: SqlStatement, wanted: type[exp.Expr]) -> exp.Expr | None:
-        for dialect in self._dialects if len(statement.text) <= _LONGEST_STATEMENT else ():
+    def _parse(self, statement: SqlStatement, wanted: type[exp.Expr]) -> _Parsed | None:
+        for name in self._dialects if len(statement.text) <= _LONGEST_STATEMENT else ():
+            dialect = Dialect.get_or_raise(name)
             try:
-                tree = sqlglot.parse_one(statement.text.rstrip(";"), dialect=dialect)
+                tokens = dialect.tokenize(statement.text)
+                tree, *_ = dialect.parser().parse(tokens, statement.text)
             except SqlglotError, RecursionError:
                 continue
             if isinstance(tree, wanted):
-                self._dialects.sort(key=lambda other: other != dialect)
-                return tree
+                self._dialects.sort(key=lambda other: other != name)
+                return _Parsed(tree, tokens)
         return None
 
-    def _sql(self, part: exp.Expr) -> str:
-        text = part.sql(self._dialects[0], comments=False, unsupported_level=ErrorLevel.IGNORE)
-        return text.replace("`", "")
+
+def _definitions(tokens: list[Token]) -> list[list[Token]]:
+    """What stands between a table's brackets, parted at its commas. Each keeps its comments."""
+    parts: list[list[Token]] = [[]]
+    depth = 0
+    for token in tokens:
+        if token.token_type == TokenType.R_PAREN and (depth := depth - 1) == 0:
+            break
+        if depth == 1 and token.token_type == TokenType.COMMA and parts[-1]:
+            parts[-1][-1].comments = [*parts[-1][-1].comments, *token.comments]
+            parts.append([])
+        elif depth:
+            parts[-1].append(token)
+        if token.token_type == TokenType.L_PAREN:
+            depth += 1
+    return [part for part in parts if part]
+
+
+def _column(tokens: list[Token], statement: SqlStatement) -> _Column:
+    name, *rest = tokens
+    comments = [comment for token in tokens for comment in token.comments]
+    for place, token in enumerate(rest[:-1]):
+        if token.token_type == TokenType.COMMENT:
+            comments.insert(0, rest[place + 1].text)
+            del rest[place : place + 2]
+            break
+    line = statement.line + name.line - 1
+    return _Column(line, name.text, _as_written(rest, statement), " ".join(comments))
+
+
+def _as_written(tokens: list[Token], statement: SqlStatement) -> str:
+    """sqlglot would write it in its own words, which may be those of another dialect."""
+    text, end = "", -1
+    for token in tokens:
+        gap = "" if token.start == end else " "
+        end = token.end + 1
+        text += gap + statement.text[token.start : end]
+    return " ".join(_SAYS_NOTHING.sub("", text).replace("`", "").split())
 
 
 def _write(table: _Table, builder: Builder) -> None:
