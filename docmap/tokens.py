@@ -21,7 +21,7 @@ _CLASSES = bytes(
 
 # Fitted to DeepSeek's tokenizer by benchmarks/fitting/tokens.py, in the order of `features`. They
 # are whole numbers because Python's versions add floats differently.
-CENTITOKENS_PER_FEATURE = (57, 34, 144, 73, 6, 23, 90, 153, 79, 16, 12, 25, 0, 0)
+CENTITOKENS_PER_FEATURE = (60, 47, 61, 74, 6, 23, 76, 166, 82, 11, 1, 18, 48, 134)
 _LETTERS, _DIGITS, _PUNCTUATION, _SPACES = (
     bytes(ord("x" if byte in members else " ") for byte in range(256))
     for members in (b"aA", b"0", b".", b" ")
@@ -33,9 +33,7 @@ def features(text: str) -> tuple[int, ...]:
     count = classes.count
     return (
         count(b"C"),
-        (
-            0 if text.isascii() else text.encode("gb2312", "replace").count(b"?") - text.count("?")
-        ),  # rare characters
+        0 if text.isascii() else _rare_characters(text),
         count(b"o"),
         classes.translate(_LETTERS).count(b" x"),  # words
         count(b"a"),
@@ -49,6 +47,10 @@ def features(text: str) -> tuple[int, ...]:
         classes.translate(_SPACES).count(b" xx"),  # indents, and the padding of aligned tables
         count(b" C"),
     )
+
+
+def _rare_characters(text: str) -> int:
+    return text.encode("gb2312", "replace").count(b"?") - text.count("?")
 
 
 def count_tokens(text: str) -> int:

@@ -13,7 +13,7 @@ from docmap.lookup.statements import Loaded, load_statements
 from docmap.refs import section_ref
 from docmap.tokens import count_tokens, shorten
 
-_FILL = 0.94  # of the budget, since the estimate of a dense reply can be too low
+_FILL = 0.96  # of the budget, since the estimate of a dense reply can be too low
 _TOKENS_PER_HIT = 80  # of the budget
 _TOKENS_PER_FURTHER_HIT = 40  # of what a budget has over the default
 _DEFAULT_BUDGET = 400
