@@ -298,3 +298,16 @@ def test_an_asciidoc_header_is_no_prose(repo):
     )
     [card] = repo.write({"a.adoc": text}).docs.cards()
     assert (card.title, card.summary) == ("Kiln notes", "It fires cones[6] well.")
+
+
+@pytest.mark.parametrize("name", FILES)
+@pytest.mark.parametrize(("encoding", "newline"), [("utf-16", "\r\n"), ("utf-8-sig", "\r")])
+def test_every_format_reads_the_same_however_it_is_saved(repo, name, encoding, newline):
+    clean = repo.write({name: FILES[name]}).docs.document(name)
+    repo.write({name: FILES[name].replace("\n", newline).encode(encoding)})
+    assert repo.docs.document(name) == clean
+
+
+def test_a_spec_pasted_from_a_web_page(repo):
+    text = FILES["api.yaml"].replace(": ", ":\xa0").replace("Kiln API", "Cafe\u0301 API")
+    assert repo.write({"api.yaml": text}).docs.cards()[0].sections[0].anchor == "caf\xe9-api"

@@ -58,7 +58,7 @@ def format_of(path: str, data: bytes | None = None) -> Format | None:
     name = f"/{path.lower()}"
     if not name.endswith(_ALL_ENDINGS):
         return None
-    data = data and data.replace(b"\0", b"")
+    data = data and recognising.plain_bytes(data)
     for format in FORMATS:
         if name.endswith(format.endings) and (
             data is None or format.recognise is None or format.recognise(path, data)

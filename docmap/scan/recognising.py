@@ -1,6 +1,6 @@
 """Quick tests that tell a doc from the other files of its type. They load no parser.
 
-Each gets a file's path and bytes. NULs are taken out first, so that UTF-16 reads as ASCII does.
+Each gets a file's path, and its bytes as `plain_bytes` gives them.
 """
 
 import re
@@ -26,6 +26,12 @@ _STOP = rb"""(?x)           # a full stop or a comma
     | \x81[AB] | \x020              # in Shift-JIS and UTF-16
 """
 _SAMPLE_BYTES = 8000
+
+
+def plain_bytes(data: bytes) -> bytes:
+    """With LF line ends and plain spaces; and without NULs, so that UTF-16 reads as ASCII does."""
+    data = data.replace(b"\0", b"").replace(b"\xc2\xa0", b" ")
+    return data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
 
 
 def is_openapi(path: str, data: bytes) -> bool:
@@ -57,8 +63,8 @@ def is_rest(path: str, data: bytes) -> bool:
     """An underlined title, and either a directive, a role or a literal block."""
     return (
         _may_be_prose(path, data)
-        and re.search(rb"""(?m)^\S.*\n([=\-~^*#"])\1{2,}[ \t\r]*$""", data) is not None
-        and re.search(rb"(?m)^\.\. [\w_|]|:\w+:`|::\r?$|``\w|^={3,}\r?$", data) is not None
+        and re.search(rb"""(?m)^\S.*\n([=\-~^*#"])\1{2,}[ \t]*$""", data) is not None
+        and re.search(rb"(?m)^\.\. [\w_|]|:\w+:`|::$|``\w|^={3,}$", data) is not None
     )
 
 
@@ -66,7 +72,7 @@ def is_prose(path: str, data: bytes) -> bool:
     """Most of it lies in paragraphs that are made of words and hold sentences."""
     if not _may_be_prose(path, data):
         return False
-    sample = data[:_SAMPLE_BYTES].replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    sample = data[:_SAMPLE_BYTES]
     paragraphs = [part for part in re.split(rb"\n\s*\n", sample) if _reads_as_prose(part)]
     size = sum(map(len, paragraphs))
     return size >= 40 and size >= 0.3 * len(sample)

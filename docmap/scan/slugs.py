@@ -20,7 +20,7 @@ def _slug_character(match: re.Match[str]) -> str:
 
 def word_slug(title: str) -> str:
     """The title's words with hyphens between, cut short enough to be printed in a reference."""
-    slug = "-".join(re.findall(r"\w+", title.lower())) or "section"
+    slug = "-".join(re.findall(r"\w+", unicodedata.normalize("NFC", title).lower())) or "section"
     return slug.encode()[: LONGEST_ANCHOR - 10].decode(errors="ignore")
 
 
