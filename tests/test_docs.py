@@ -15,7 +15,7 @@ from conftest import DOCMAP, PROJECT, Repo
 
 from docmap.cli import cli
 
-PAGES = [*PROJECT.glob("README*.md"), *sorted(PROJECT.glob("docs/*.md"))]
+PAGES = [*sorted(PROJECT.glob("*.md")), *sorted(PROJECT.glob("docs/*.md"))]
 EXAMPLE = re.compile(r"(?ms)^```console\n\$ docmap (.*?)\n(.*?)^```$")
 
 
