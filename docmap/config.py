@@ -17,15 +17,16 @@ CONFIG_FILE = "docmap.yaml"
 # A misnamed config marks the root too, so that it is seen and refused.
 _ROOT_MARKS = (CONFIG_FILE, ".git", "docmap.yml", ".docmap.yaml", ".docmap.yml")
 MIN_TOKENS = 100  # below this, a reply has no room beside its own directions
+LOOKUP_TOKENS = 400  # the default budget, for which the sizes in `lookup/` are given
 _MIN_SHELL_CHARACTERS = 600
-_NEAR_MISS = r"(?i)[._]?docmap(rc|[.-]config)?\.(ya?ml(\.txt|\.ya?ml)?|toml)|\.docmaprc"
+_NEAR_MISS = r"(?i)[._]?doc[-_]?map(rc|[.-]config)?\.(y[aml]{2,3}(\.txt|\.ya?ml)?|toml)|\.docmaprc"
 _PRICE_KEYS = ("input", "cache_read", "cache_write", "cache_write_1h", "output")
 
 
 class Budgets(NamedTuple):
     shell: int = 2000  # characters
     floor: int = 20_000  # characters
-    lookup: int = 400  # tokens, like the rest
+    lookup: int = LOOKUP_TOKENS  # tokens, like the rest
     card: int = 1200
     read: int = 1500
 

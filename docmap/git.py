@@ -35,6 +35,14 @@ def git_bytes(folder: str, *arguments: str) -> bytes | None:
     return None if done.returncode else done.stdout
 
 
+def is_left_out(file: str) -> bool:
+    """Whether git tracks a file that is not on the disk because the checkout is sparse."""
+    if os.path.lexists(file) or (top := repository_top(os.path.dirname(file))) is None:
+        return False
+    path = os.path.relpath(file, top).replace(os.sep, "/")
+    return (git(top, "ls-files", "-t", "--", f":(literal){path}") or "").startswith("S ")
+
+
 def git(folder: str, *arguments: str) -> str | None:
     output = git_bytes(folder, *arguments)
     return None if output is None else os.fsdecode(output)

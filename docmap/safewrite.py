@@ -7,7 +7,16 @@ import sys
 from collections.abc import Callable
 
 from docmap.errors import DocmapError
+from docmap.git import is_left_out
 from docmap.textfile import Decoded, decode_exactly, read_or_empty
+
+
+def refuse_if_left_out(path: str) -> None:
+    """Such a file reads as missing, and a new one would replace what git holds."""
+    if is_left_out(path):
+        raise DocmapError(
+            "this sparse checkout leaves it out. Add it with `git sparse-checkout add`."
+        )
 
 
 def rewrite(path: str, edit: Callable[[Decoded], str]) -> bool:
@@ -15,6 +24,7 @@ def rewrite(path: str, edit: Callable[[Decoded], str]) -> bool:
 
     A missing file reads as empty. If the user saves meanwhile, their text is edited afresh.
     """
+    refuse_if_left_out(path)
     while True:
         before = read_or_empty(path)
         old = decode_exactly(before)

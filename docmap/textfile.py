@@ -2,6 +2,7 @@
 
 import codecs
 import os
+import re
 import stat
 from typing import NamedTuple
 
@@ -10,7 +11,7 @@ from docmap.errors import DocmapError, UnreadableError
 MAX_FILE_BYTES = 10_000_000
 _ENCODINGS = (
     *("ascii", "utf-8", "utf-8-sig", "utf-16"),  # UTF-16 only with a BOM: any bytes pass for it
-    *("gb18030", "big5hkscs", "cp932", "cp949", "cp1252"),
+    *("gb18030", "big5hkscs", "cp932", "euc_jis_2004", "cp949", "cp1251", "cp1252"),
 )
 _BOMS = {
     codecs.BOM_UTF8: "utf_8",
@@ -65,7 +66,7 @@ def decode(data: bytes) -> str:
     import chardet  # slow to load, and needed only when a file has changed
 
     encoding = chardet.detect(
-        data.translate(_CONTROLS_AS_SPACES),
+        _telling_part(data).translate(_CONTROLS_AS_SPACES),
         include_encodings=_ENCODINGS,
         max_bytes=len(data) + 1,
         no_match_encoding=None,
@@ -74,6 +75,13 @@ def decode(data: bytes) -> str:
     if encoding is None or "\0" in (text := data.decode(encoding, "replace")):
         raise UnreadableError("not text in a known encoding; save it as UTF-8")
     return unix_newlines(text.lstrip("\ufeff"))
+
+
+def _telling_part(data: bytes) -> bytes:
+    """Pages of English would outvote a few Chinese words, and make them out to be Western text."""
+    if data.startswith(tuple(_BOMS)) or not re.search(rb"[\x80-\xff]{2}", data):
+        return data
+    return b"\n".join([line for line in data.split(b"\n") if not line.isascii()])
 
 
 def decode_exactly(data: bytes, errors: str = "strict") -> Decoded:

@@ -151,6 +151,8 @@ def test_resellers_model_ids_are_priced(repo, model, provider):
     expected = genai_prices.calc_price(usage, model, provider_id=provider).total_price
     report = cost(repo, [with_usage("m1", model, input_tokens=1000)])
     assert report["totals"]["money"] == approx(float(expected))
+    routed = f"{'bedrock' if provider == 'aws' else provider}/{model}"
+    assert cost(repo, [with_usage("m1", routed, input_tokens=1000)])["totals"] == report["totals"]
 
 
 def test_fast_and_priority_calls_cost_more(repo):

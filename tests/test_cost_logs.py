@@ -224,3 +224,10 @@ def test_logs_joined_end_to_end_count_whole(repo):
     report = cost(repo, all=joined)
     assert (report["totals"]["calls"], report["totals"]["uncached"]) == (6, 217)
     assert report["skipped"]["unknown_records"] == 0
+
+
+def test_so_do_those_of_which_the_first_lacks_its_last_line_end(repo):
+    first, second = (jsonl([dsh_header(f"s{n}"), dsh_step(n)]) for n in (1, 10))
+    repo.write({"all.jsonl": first.rstrip() + second})
+    report = json.loads(repo.run("cost", "all.jsonl", "--json").stdout)
+    assert (report["totals"]["calls"], report["skipped"]["torn_lines"]) == (2, 0)

@@ -63,3 +63,17 @@ def test_toml_front_matter_is_toml(repo):
     front = "title = '''Café \"menu\"'''\naliases = [\n 'a', # why\n]\n[extra]\ntitle = 'No'"
     [card] = repo.write({"a.md": f"+++\n{front}\n+++\n\nText.\n"}).docs.cards()
     assert (card.title, list(card.aliases)) == ('Café "menu"', ["a"])
+
+
+@pytest.mark.parametrize(
+    ("encoding", "words"),
+    [
+        ("gbk", "注意事项"),
+        ("big5", "注意事項"),
+        ("euc_kr", "주의 사항"),
+        ("cp1251", "Развёртывание"),
+    ],
+)
+def test_a_few_other_words_in_an_english_doc(repo, encoding, words):
+    text = "Deploy the service, and then check that its health page is green.\n" * 40 + words
+    assert repo.write({"a.md": text.encode(encoding)}).docs.read("a.md").text == text

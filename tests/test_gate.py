@@ -15,7 +15,7 @@ DOCS = {
 }
 PAPER = '{query: 纸张, expect: "docs/print.md#纸张设置"}'
 MISS = "{query: 纸张, expect: docs/ops.md}"
-SECOND = '{query: 纸张 A5 字体, expect: "docs/print.md#字体"}'
+SECOND = '{query: 纸张 A5 字体 备用, expect: "docs/print.md#字体"}'
 
 
 @pytest.fixture

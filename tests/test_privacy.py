@@ -55,11 +55,14 @@ def test_a_private_doc_is_searched_but_never_published(repo, hide):
     [
         ("a.md", "# Guide <!-- tapir -->\n\n<!-- tapir\n\n## tapir\n-->\n\nGo <!-- tapir --> on."),
         ("a.md", "# Guide\n\n[//]: # (tapir)\n\n- a <!--tapir-->\n\n|a|\n|-|\n|<!--tapir-->|"),
+        ("a.md", "# Guide\n\n<p>Open <!-- a\n\n## tapir\n\ntapir --> it.</p>\n"),
+        ("a.myst", "# Guide\n\n% The tapir is ours.\n\nOpen it."),
+        ("docs/README", "Guide\n\n<!--\n\ntapir\n\n-->\n\nOpen it, and then look inside it, too."),
         ("a.mdx", "# Guide\n\n{/* tapir\n\ntapir */}\n\nOpen it."),
         ("a.rst", "Guide\n=====\n\n.. tapir\n   tapir\n\nOpen it."),
         ("a.adoc", "= Guide\n\n// tapir\n\n////\ntapir\n////\n\nOpen it."),
     ],
-    ids=range(5),
+    ids=range(8),
 )  # fmt: skip
 def test_hidden_comments_are_not_published(repo, name, text):
     published = everything_published(repo.commit(PUBLIC | {name: text}))
@@ -116,7 +119,7 @@ def test_names_match_however_their_accents_are_composed(repo, on_disk, typed):
     assert repo.write({"docmap.yaml": f"exclude: [{pattern}/]"}).mapped() == []
 
 
-@pytest.mark.parametrize("name", ["docmap.yml", ".docmap.yaml", "Docmap.yaml"])
+@pytest.mark.parametrize("name", ["docmap.yml", ".docmap.yaml", "Docmap.yaml", "doc-map.ymal"])
 @pytest.mark.parametrize("is_indexed", [True, False])
 def test_a_misnamed_config_is_refused(repo, name, is_indexed):
     repo.write(PUBLIC)
@@ -132,11 +135,11 @@ def test_init_says_when_git_ignores_what_it_wrote(repo):
 
 
 def test_a_tracked_or_included_folder_is_no_dependency(repo):
-    repo.write({"docs/Pods/a.md": DOC, "b.md": DOC})
-    assert repo.mapped() == ["b.md"]
-    assert repo.write({"docmap.yaml": "include: [docs/Pods]"}).mapped() == ["docs/Pods/a.md"]
+    repo.write({"k8s/Pods/a.md": DOC, "docs/Pods/b.md": DOC})
+    assert repo.mapped() == ["docs/Pods/b.md"]
+    assert repo.write({"docmap.yaml": "include: [k8s/Pods]"}).mapped() == ["k8s/Pods/a.md"]
     repo.commit({"docmap.yaml": ""}).write({"node_modules/x/c.md": DOC})
-    assert repo.mapped() == ["b.md", "docs/Pods/a.md"]
+    assert repo.mapped() == ["docs/Pods/b.md", "k8s/Pods/a.md"]
 
 
 def test_a_sparse_checkout_keeps_the_shell_and_its_links(repo):
@@ -148,3 +151,25 @@ def test_a_sparse_checkout_keeps_the_shell_and_its_links(repo):
     repo.run("check")
     assert repo.text("AGENTS.md") == shell
     assert repo.first("rollback") == "docs/deploy.md#rollback"
+
+
+def test_what_a_sparse_checkout_leaves_out_is_never_replaced(repo):
+    theirs = {".github/rules.md": "# Rules\n", ".claude/settings.json": '{"model": "opus"}'}
+    repo.commit(PUBLIC | theirs | {"docmap.yaml": "shell: .github/rules.md"})
+    repo.git("sparse-checkout", "set", "docs")
+    assert "leaves out .github/rules.md" in repo.run("build").stderr
+    assert "was not checked" in repo.run("check").stdout
+    assert "sparse-checkout add" in repo.run("init", "--hook", "--agent", "claude").stdout
+    assert not theirs.keys() & repo.files().keys()
+
+
+def test_a_config_that_is_left_out_is_not_passed_over(repo):
+    repo.commit(PUBLIC | {"docmap.yaml": "exclude: [docs/]"})
+    repo.git("sparse-checkout", "set", "--no-cone", "/docs/")
+    assert "leaves out docmap.yaml" in repo.error("build")
+
+
+def test_a_broken_git_index_does_not_make_private_docs_public(repo):
+    repo.commit(PUBLIC).write({"secret.md": SECRET, ".git/index": ""})
+    assert "git status" in repo.error("build")
+    assert "AGENTS.md" not in repo.files()

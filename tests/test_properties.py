@@ -21,6 +21,8 @@ from docmap.index.prepare import prepare
 from docmap.index.records import Job
 from docmap.jsontree import parse_json
 from docmap.layers import openings
+from docmap.layers.review import review
+from docmap.layers.shell import shell_block
 from docmap.layers.splice import with_block, without_block
 from docmap.scan.formats import format_of, read_document
 from docmap.scan.markdown.layout import END, START
@@ -143,6 +145,16 @@ def test_the_shell_goes_in_once_and_comes_out_clean(text, newline):
     added = with_block(Decoded(text), block)
     assert with_block(Decoded(added), block) == added
     assert without_block(Decoded(added)) == text
+
+
+@given(st.dictionaries(names, markdown, min_size=1), st.integers(600, 800))
+def test_no_shell_is_taken_for_typed_text(titles, budget):
+    assets = [
+        read_document(name, "# A\n").outline.asset._replace(title=" ".join(title.split()))
+        for name, title in titles.items()
+    ]
+    block = shell_block(assets, budget)
+    assert review(block, block, assets).is_current
 
 
 values = st.recursive(

@@ -70,21 +70,30 @@ def test_acls_and_extended_attributes_survive(repo, name, value):
     assert os.getxattr(file, name) == value
 
 
-@pytest.mark.parametrize("typed", ["Never deploy on Fridays.", "- Never deploy on Fridays."])
+@pytest.mark.parametrize(
+    "typed", [f"{start}Never deploy on Fridays." for start in ("", "- ", "  ", "- `bin/` ")]
+)
 def test_text_typed_into_the_block_is_kept_and_named(repo, typed):
     repo.write(DOCS).docs.build()
     end = "<!-- docmap:end -->"
-    repo.write({"AGENTS.md": repo.text("AGENTS.md").replace(end, f"{typed}\n{end}")})
+    repo.write({"AGENTS.md": repo.text("AGENTS.md").replace(f"\n{end}", f"{typed}\n{end}")})
     assert "typed into it" in repo.run("check", status=1).stdout
     assert "Never deploy on Fridays" in repo.run("build").stderr
     assert typed in repo.text("AGENTS.md").partition(end)[2]
     repo.run("check")
 
 
+@pytest.mark.parametrize("command", [["init"], ["init", "--remove"]], ids=" ".join)
+def test_init_too_says_what_it_drops_from_the_block(repo, command):
+    repo.write(DOCS).run("init")
+    repo.write({"AGENTS.md": repo.text("AGENTS.md").replace("d0.md", "careful, d0.md")})
+    assert "careful" in repo.run(*command).stdout
+
+
 def test_a_block_in_a_former_shell_file_is_named(repo):
-    repo.write(DOCS).docs.build()
-    repo.write({"docmap.yaml": "shell: CLAUDE.md"})
-    assert "AGENTS.md holds a docmap block" in repo.run("build").stderr
+    repo.write(DOCS | {"docmap.yaml": "shell: CLAUDE.md"}).docs.build()
+    repo.write({"docmap.yaml": "include: [docs/]"})
+    assert "CLAUDE.md holds a docmap block" in repo.run("build").stderr
     assert "no longer refreshed" in repo.run("check").stdout
 
 

@@ -21,7 +21,7 @@ FIXED: Tables = {
     "bm25": {},
     "signal": {
         "list_of_links": -1.5,
-        "sidelined": -1.5,
+        "peripheral": -1.5,
         "outdated": -2.0,
         "plan": -0.4,
         "emphasis": 2.0,

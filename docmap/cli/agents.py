@@ -81,9 +81,11 @@ def init(agents: tuple[str, ...], hook: bool, dry_run: bool, remove: bool, as_js
 )
 def mcp(http: bool, host: str, port: int) -> None:
     """Serve lookup, read and card to an agent over MCP."""
+    from docmap.memory import share_one_heap
     from docmap.server import http as over_http
     from docmap.server.tools import serve_stdio
 
+    share_one_heap()
     root = named_root()
     open_project = cache(lambda: DocMap(root or server_root()))
     if not http:

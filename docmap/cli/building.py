@@ -48,8 +48,10 @@ def _build_for_an_agent() -> None:
 @click.command()
 def watch() -> None:
     """Keep the index and the shell fresh until stopped."""
+    from docmap.memory import share_one_heap
     from docmap.watch import watch as keep_fresh
 
+    share_one_heap()
     stop = threading.Event()
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: stop.set())

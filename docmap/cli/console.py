@@ -26,7 +26,7 @@ def budget_option[Command: Callable[..., Any]](default: int) -> Callable[[Comman
 def named_root() -> str | None:
     """What -C names. An agent that should have filled in a variable there may not have."""
     root: str | None = click.get_current_context().find_root().params["root"]
-    if not root or (root.startswith("${") and root.endswith("}")):
+    if not root or (root.startswith("$") and not os.path.isdir(root)):
         return None
     if not os.path.isdir(root):
         raise DocmapError(f"{root} is not a folder. Give -C the repo's root.")

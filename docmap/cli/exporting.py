@@ -6,6 +6,7 @@ import click
 
 from docmap.cli.console import open_docs, say, warn
 from docmap.config import MIN_TOKENS
+from docmap.escaping import without_controls
 from docmap.export.llms import llms_txt
 from docmap.export.prefix import DEFAULT_RATIO, make_prefix
 from docmap.safewrite import write_file
@@ -77,6 +78,6 @@ def prefix(
 
 def _deliver(text: str, output: str | None) -> None:
     if output:
-        write_file(output, f"{text}\n".encode())
+        write_file(output, f"{without_controls(text)}\n".encode())
     else:
-        say(text)
+        say(without_controls(text))

@@ -35,12 +35,13 @@ def gate(files: tuple[str, ...], update_baseline: bool, junit: str | None, as_js
     from docmap.gate.run import run_gate
 
     results = run_gate(open_docs(), files, update_baseline)
-    for result in results if update_baseline else ():
-        misses = sum(bool(one.result.expect and not one.result.rank) for one in result.runs)
-        if any(run.gone for run in result.runs):
-            warn(f"did not write {baseline_path(result.file)}: mend its `expect` first")
-        else:
-            warn(f"wrote {baseline_path(result.file)}, accepting {misses} misses")
+    if update_baseline:
+        for result in results:
+            misses = sum(bool(one.result.expect and not one.result.rank) for one in result.runs)
+            if any(run.gone for run in result.runs):
+                warn(f"did not write {baseline_path(result.file)}: mend its `expect` first")
+            else:
+                warn(f"wrote {baseline_path(result.file)}, accepting {misses} misses")
     if junit:
         write_file(junit, as_junit(results))
     text = as_text(results)

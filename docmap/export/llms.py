@@ -6,7 +6,7 @@ from collections import defaultdict
 from urllib.parse import quote
 
 from docmap.api import DocMap
-from docmap.scan.kinds import is_sidelined
+from docmap.scan.kinds import is_front_page, is_peripheral
 
 _OPTIONAL = "Optional"
 
@@ -15,7 +15,8 @@ def llms_txt(docs: DocMap, paths: tuple[str, ...] = (), base_url: str = "") -> s
     docs = docs.published()
     assets = docs.assets(paths)
     front = next(
-        (a for a in docs.assets() if re.fullmatch(r"(?i)(readme|index)\.\w+", a.path)), None
+        (a for a in docs.assets() if is_front_page(a.path) and re.fullmatch(r"\w+\.\w+", a.path)),
+        None,
     )
     parts = [f"# {_text(front.title if front else os.path.basename(docs.root))}"]
     if front and front.summary:
@@ -23,7 +24,7 @@ def llms_txt(docs: DocMap, paths: tuple[str, ...] = (), base_url: str = "") -> s
     groups = defaultdict(list)
     for asset in assets:
         folder = "/".join(asset.path.split("/")[:-1][:2])
-        is_extra = asset.kind != "doc" or is_sidelined(asset.path)
+        is_extra = asset.kind != "doc" or is_peripheral(asset.path)
         url = (base_url.rstrip("/") + "/" if base_url else "") + quote(asset.path)
         note = f": {_text(asset.summary)}" if asset.summary else ""
         groups[_OPTIONAL if is_extra else f"{folder}/" if folder else "Docs"].append(

@@ -24,7 +24,10 @@ class Findings(NamedTuple):
 def check_docs(docs: DocMap) -> Findings:
     docs, findings = docs.frozen(), Findings([], [])
     manifest, shell = docs.manifest, docs.shell()
-    if shell:
+    if shell and shell.is_left_out:
+        message = "the shell was not checked, since this sparse checkout leaves it out."
+        findings.notes.append(Failure(shell.path, 1, "shell", message))
+    elif shell:
         _check_shell(docs, shell, findings)
     for path in stray_blocks(docs.root, docs.assets(), shell.path if shell else None):
         message = "this docmap block is no longer refreshed. Delete it."
@@ -65,8 +68,8 @@ def _check_shell(docs: DocMap, shell: Shell, findings: Findings) -> None:
         report(
             findings.failures, "holds text that was typed into it", "`docmap build` moves it out."
         )
-    elif review.untrue:
-        report(findings.failures, f"is out of date: it names {review.untrue[0]}")
+    elif review.stale:
+        report(findings.failures, f"is out of date: it names {review.stale[0]}")
     elif review.is_whole and (review.lists_the_same or docs.manifest.is_tracked):
         # A doc enters the shell only once it is tracked, which is after the finish hook has run.
         report(findings.notes, "is true, but lacks the latest docs", "`docmap build` adds them.")

@@ -13,7 +13,7 @@ from docmap.gate.ci import Failure
 from docmap.git import git
 from docmap.places.paths import NotFoundError, PathFinder
 from docmap.scan.checkout import read_checkout
-from docmap.scan.kinds import FOREIGN_FOLDERS, is_markdown, lies_in
+from docmap.scan.kinds import FOREIGN_FOLDERS, is_front_page, is_markdown, lies_in
 from docmap.scan.links import link_target
 
 _UNJUDGED_ANCHOR = re.compile(r"top$|readme$|L[0-9]|[/!?:]|fn|user-content-")
@@ -106,8 +106,7 @@ class _Judge:
 
 
 def _folder_of_index(path: str) -> str | None:
-    *_, folder, name = ["", *path.lower().split("/")]
-    return folder if name.startswith(("readme.", "index.")) else None
+    return posixpath.basename(posixpath.dirname(path)).lower() if is_front_page(path) else None
 
 
 def _loose(anchor: str) -> str:

@@ -8,7 +8,7 @@ from functools import partial, reduce
 from typing import Any, NamedTuple
 
 from docmap.hosts import jsonc
-from docmap.hosts.table import Setting
+from docmap.hosts.table import BUILD_COMMAND, Setting
 from docmap.layers.build import Shell
 from docmap.layers.splice import with_text_at_top, without_block, without_line
 from docmap.scan.markdown.layout import imports
@@ -39,7 +39,8 @@ class Edit(NamedTuple):
     snippet: str  # to paste, if the file has to be left alone
     apply: Callable[[Decoded], str]  # raises ValueError if it cannot make sense of the file
     undo: Callable[[Decoded, int], str]  # it also gets what `remember` gave
-    # From the file as it was, a number for the receipt that tells `undo` how to restore it.
+    # From the file as it was, a number for the receipt that tells `undo` how to restore it:
+    # where an import went, how many of a setting's keys were there, or a new file's checksum.
     remember: Callable[[Decoded], int] = lambda file: 0
     subject: str = ""  # the file that an import names
 
@@ -155,7 +156,7 @@ def _add_value(setting: Setting, whole_file: str, old: Decoded) -> str:
     present = _at(settings, setting.keys)
     if not isinstance(present, type(setting.value)):
         raise ValueError(f"{setting.keys[-1]!r} holds an unexpected kind of value")
-    if isinstance(present, list) and "docmap build" not in json.dumps(present):
+    if isinstance(present, list) and BUILD_COMMAND not in json.dumps(present):
         return jsonc.insert(old.text, setting.keys, None, setting.value[0])
     return old.text  # the user's own setting stands
 
@@ -170,7 +171,7 @@ def _remove_value(setting: Setting, old: Decoded, depth: int) -> str:
     if isinstance(present, list) and setting.value[0] in present:
         text = jsonc.remove(text, setting.keys, present.index(setting.value[0]))
     elif present != setting.value and (
-        isinstance(present, dict) or "docmap build" in json.dumps(present)
+        isinstance(present, dict) or BUILD_COMMAND in json.dumps(present)
     ):
         raise EditedError
     for level in reversed(range(max(0, depth - 1), len(setting.keys))):  # the keys that we added

@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from docmap.config import Config
-from docmap.hosts.loading import Piece, always_on, hiders
+from docmap.hosts.loading import Piece, always_on, overriding_files
 from docmap.hosts.table import HOSTS, Host, hosts_named
 from docmap.refs import section_ref
+from docmap.scan.formats import MARKDOWN, read_document
 from docmap.scan.kinds import is_personal
 from docmap.scan.markdown.layout import END, START
-from docmap.scan.markdown.reader import read as read_markdown
 from docmap.tokens import count_tokens
 
 STEPS = 100
@@ -97,11 +97,11 @@ def advice(floor: Floor, root: str, shell_file: str | None) -> Iterator[str]:
 
 def _way_to_the_shell(host: Host, root: str, shell_file: str) -> str:
     own = [load for load in host.loads if load.glob == shell_file]
-    if own and not hiders(own[0], root):
+    if own and not overriding_files(own[0], root):
         return "Run `docmap build`."
     if host.import_into:
         return f"Run `docmap init --agent {host.key}`."
-    cause = f"{hiders(own[0], root)[0]} hides" if own else "It does not load"
+    cause = f"{overriding_files(own[0], root)[0]} hides" if own else "It does not load"
     return f"{cause} {shell_file}: set `shell:` in docmap.yaml to a file listed above."
 
 
@@ -126,7 +126,7 @@ def _repeats(pieces: list[Piece]) -> Iterator[str]:
 def _movable(pieces: list[Piece]) -> Iterator[tuple[int, str]]:
     for piece in pieces:
         if piece.role in ("instructions", "import", "rule"):
-            document = read_markdown(piece.path, piece.source)
+            document = read_document(piece.path, piece.source, MARKDOWN)
             for section in document.outline.sections:
                 # The blocks leave out the shell, which cannot be moved.
                 texts = [s.text for block in document.blocks[section.row] for s in block.statements]

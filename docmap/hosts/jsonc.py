@@ -39,7 +39,8 @@ def insert(text: str, keys: Sequence[str], key: str | None, value: Any) -> str:
         added = lead[0] + label + json.dumps(value, indent=unit).replace("\n", lead[0])
     else:
         added = label + json.dumps(value)
-    return text[: opening + 1] + added + "," * bool(children) + text[opening + 1 :]
+    comma = "," if children else ""
+    return text[: opening + 1] + added + comma + text[opening + 1 :]
 
 
 def remove(text: str, keys: Sequence[str], place: int) -> str:

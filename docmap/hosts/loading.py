@@ -45,13 +45,13 @@ def always_on(host: Host, root: str, with_home: bool) -> list[Piece]:
         if "/" not in load.glob
     ]
     for load in sorted(inherited + loads, key=lambda load: load.glob[0] not in "$~"):
-        if not any(loader.matches(hider) for hider in load.unless):
+        if not any(loader.matches(name) for name in load.unless):
             for file in loader.matches(load.glob):
                 loader.add_file(file, load)
     return _within_limit(host, loader.pieces) + list(loader.skills())
 
 
-def hiders(load: Load, root: str) -> list[str]:
+def overriding_files(load: Load, root: str) -> list[str]:
     return [name for name in load.unless if os.path.exists(os.path.join(root, name))]
 
 
@@ -141,7 +141,9 @@ class _Loader:
         folders = [os.path.dirname(file)]
         if role == "rule":  # Cursor's rules name files from the root
             folders.append(self._root)
-        for target in imports(text) if hops < load.imports else ():
+        if hops >= load.imports:
+            return
+        for target in imports(text):
             for folder in folders:
                 self.add_file(os.path.join(folder, os.path.expanduser(target)), load, hops + 1)
 
@@ -200,7 +202,7 @@ def _within_limit(host: Host, pieces: list[Piece]) -> list[Piece]:
     kept, room = [], host.byte_limit
     for number, piece in enumerate(pieces):
         data = piece.text.encode()
-        if host.overflow == "drops the first files":
+        if host.drops_first_files:
             is_dropped = (
                 number + 1 < len(pieces)
                 and sum(len(p.text.encode()) for p in pieces[number:]) > host.byte_limit

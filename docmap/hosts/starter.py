@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from docmap.api import DocMap
-from docmap.scan.kinds import is_sidelined
+from docmap.scan.kinds import is_peripheral
 from docmap.setfiles import SETS_FOLDER
 
 STARTER_FILE = f"{SETS_FOLDER}/starter.yaml"
@@ -27,7 +27,7 @@ def starter_set(docs: DocMap) -> str:
 
 def _queries(docs: DocMap) -> Iterator[dict[str, object]]:
     """From files spread over the repo, each one's longest section, if a lookup finds it today."""
-    assets = [a for a in docs.assets() if a.kind != "instructions" and not is_sidelined(a.path)]
+    assets = [a for a in docs.assets() if a.kind != "instructions" and not is_peripheral(a.path)]
     assets.sort(key=lambda asset: (asset.path.startswith("."), asset.path.count("/")))
     nearest = assets[: 10 * _FILES_TRIED]
     for asset in nearest[:: 1 + len(nearest) // _FILES_TRIED]:

@@ -9,7 +9,8 @@ from typing import Any, Literal, NamedTuple
 
 from docmap.errors import DocmapError, did_you_mean
 
-HOOK_COMMAND = "docmap build --hook"
+BUILD_COMMAND = "docmap build"
+HOOK_COMMAND = f"{BUILD_COMMAND} --hook"
 
 
 class Load(NamedTuple):
@@ -54,7 +55,7 @@ class Host(NamedTuple):
     import_into: str = ""  # the file whose `@import` can bring in the shell
     names_setting: tuple[str, ...] = ()  # a JSON file, and the keys that rename `import_into`
     byte_limit: int | None = None
-    overflow: Literal["cuts the end", "drops the first files"] = "cuts the end"
+    drops_first_files: bool = False  # past that limit; otherwise it cuts off the end
     largest_file: int | None = None  # bytes; a larger one is skipped
     reads_parents: bool = True  # it also loads the same names from folders above, up to `.git`
     strips_comments: bool = False
@@ -119,7 +120,7 @@ HOSTS = (
         description_limit=500,
         user_config=_DSH_PATCH,
         byte_limit=65_536,
-        overflow="drops the first files",
+        drops_first_files=True,
         largest_file=2**20,
         merges_equal_files=True,
         skills_need_metadata=True,
@@ -277,6 +278,7 @@ HOSTS = (
         names_setting=(".gemini/settings.json", "context", "fileName"),
     ),
 )
+DEFAULT_HOST = next(host for host in HOSTS if host.key == "dsh")  # it needs nothing in a repo
 
 
 def hosts_named(names: Sequence[str]) -> list[Host]:

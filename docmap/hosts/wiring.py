@@ -12,14 +12,14 @@ from docmap.filenames import folders_to, resolve_inside
 from docmap.git import git
 from docmap.hosts.edits import Edit, EditedError, Purpose, import_edit, setting_edit, shell_edit
 from docmap.hosts.floor import sees_shell
-from docmap.hosts.loading import always_on, hiders, import_file, loads_of
+from docmap.hosts.loading import always_on, import_file, loads_of, overriding_files
 from docmap.hosts.receipt import RECEIPT_FILE, Receipt
 from docmap.hosts.starter import STARTER_FILE, starter_set
-from docmap.hosts.table import HOSTS, Host, hosts_named
-from docmap.layers.build import Shell
+from docmap.hosts.table import DEFAULT_HOST, HOSTS, Host, hosts_named
+from docmap.layers.build import Shell, review_warnings
 from docmap.layers.splice import current_block
-from docmap.safewrite import rewrite
-from docmap.scan.kinds import is_markdown
+from docmap.safewrite import refuse_if_left_out, rewrite
+from docmap.scan.kinds import may_be_written
 from docmap.scan.markdown.layout import imports
 from docmap.setfiles import SETS_FOLDER, sets_under
 from docmap.textfile import Decoded, decode_exactly, read_or_empty, unix_newlines
@@ -42,13 +42,12 @@ class Wiring(NamedTuple):
 
 
 def detect(root: str) -> list[Host]:
-    """With no sign of any agent, the first: it needs nothing in the repo."""
     found = [
         host
         for host in HOSTS
         if any(os.path.lexists(os.path.join(root, sign)) for sign in host.signs)
     ]
-    return found or [HOSTS[0]]
+    return found or [DEFAULT_HOST]
 
 
 def wire(
@@ -59,8 +58,8 @@ def wire(
     edits = [shell_edit(shell.path, shell)] if shell else []
     notes = []
     for host in hosts:
-        if shell and (bridge := _bridge(host, docs.root, shell)):
-            edits.append(bridge)
+        if shell and (added_import := _import_for(host, docs.root, shell)):
+            edits.append(added_import)
         elif shell and not _loads(host, docs.root, shell):
             notes.append(
                 f"{host.name} does not load {shell.path}, so it will not see the shell. See `docmap"
@@ -76,11 +75,12 @@ def wire(
         edits.append(_starter_edit(starter_set(docs)))
     receipt = Receipt.load(docs.root)
     if shell:
-        notes += _shell_notes(docs, shell)
+        notes += _untracked_notes(docs, shell) + _block_notes(docs, shell)
     changes = [
         _guarded(edit, lambda edit: _add(edit, docs.root, receipt, dry_run)) for edit in edits
     ]
-    if shell and not dry_run and not changes[0].reason:
+    left_alone = {change.file for change in changes if change.reason}
+    if shell and not dry_run and shell.path not in left_alone:
         docs.build()  # a file made for an import may belong in the shell
     written = [change.file for change in changes if not change.reason]
     if ignored := _ignored(docs.root, [*written, RECEIPT_FILE]):
@@ -91,18 +91,19 @@ def wire(
     return Wiring([host.name for host in hosts], changes, notes)
 
 
-def _shell_notes(docs: DocMap, shell: Shell) -> list[str]:
-    notes = []
-    if untracked := [path for path in docs.manifest.untracked if path != shell.path]:
-        more = f" and {len(untracked) - _NAMED} more" if len(untracked) > _NAMED else ""
-        notes.append(
-            f"Not in the shell until git tracks them: {', '.join(untracked[:_NAMED])}{more}."
-        )
-    with contextlib.suppress(DocmapError):  # the edit itself reports a file that cannot be read
+def _untracked_notes(docs: DocMap, shell: Shell) -> list[str]:
+    untracked = [path for path in docs.manifest.untracked if path != shell.path]
+    more = f" and {len(untracked) - _NAMED} more" if len(untracked) > _NAMED else ""
+    named = ", ".join(untracked[:_NAMED])
+    return [f"Not in the shell until git tracks them: {named}{more}."] if untracked else []
+
+
+def _block_notes(docs: DocMap, shell: Shell) -> list[str]:
+    try:
         _, block = current_block(decode_exactly(read_or_empty(f"{docs.root}/{shell.path}")).text)
-        if shell.review(block).typed:
-            notes.append(f"Text that was typed into docmap's block in {shell.path} moves under it.")
-    return notes
+    except DocmapError:  # the edit itself reports a file that cannot be read
+        return []
+    return review_warnings(shell.path, shell.review(block))
 
 
 def _ignored(root: str, files: list[str]) -> list[str]:
@@ -114,14 +115,18 @@ def unwire(docs: DocMap, agents: Sequence[str] = (), dry_run: bool = False) -> W
     """With agents named, the shell and the query set stay for the others."""
     receipt, hosts = Receipt.load(docs.root), hosts_named(agents) or list(HOSTS)
     known = {_key(edit): edit for host in hosts for edit in _config_edits(host, hook=True)}
-    bridges = {import_file(host, docs.root) for host in hosts}
+    notes = []
+    with contextlib.suppress(DocmapError):  # a broken config must not stop docmap's removal
+        if not agents and (shell := docs.shell()):
+            notes = _block_notes(docs, shell)
+    importing_files = {import_file(host, docs.root) for host in hosts}
     changes = []
     for key in reversed(list(receipt.edits)):
         file, _, name = key.partition(": ")
         if (
             name.startswith(Purpose.IMPORT)
-            and (file in bridges or not agents)
-            and is_markdown(file)
+            and (file in importing_files or not agents)
+            and may_be_written(file)
         ):
             known[key] = import_edit(file, name.removeprefix(Purpose.IMPORT))
         elif name == Purpose.SHELL and not agents:
@@ -132,13 +137,16 @@ def unwire(docs: DocMap, agents: Sequence[str] = (), dry_run: bool = False) -> W
             changes.append(
                 _guarded(known[key], lambda edit: _remove(edit, docs.root, receipt, dry_run))
             )
-    notes = [] if changes else ["There is no record that `docmap init` added anything here."]
+    if not changes:
+        notes = ["There is no record that `docmap init` added anything here."]
     return Wiring([host.name for host in hosts if agents], changes, notes)
 
 
 def _config_edits(host: Host, hook: bool) -> Iterator[Edit]:
     yield from (setting_edit(setting, Purpose.SERVER) for setting in host.mcp)
-    for setting in host.hook if hook else ():
+    if not hook:
+        return
+    for setting in host.hook:
         is_hook = isinstance(setting.value, list)
         yield setting_edit(setting, Purpose.HOOK if is_hook else Purpose.HOOKS_VERSION)
 
@@ -146,7 +154,7 @@ def _config_edits(host: Host, hook: bool) -> Iterator[Edit]:
 def _loads(host: Host, root: str, shell: Shell) -> bool:
     """Whether the agent loads the shell's file, or will once it exists."""
     pieces = always_on(host, root, with_home=False)
-    named = [load.glob for load in loads_of(host, root) if not hiders(load, root)]
+    named = [load.glob for load in loads_of(host, root) if not overriding_files(load, root)]
     if host.import_into:
         named += [
             os.path.join(os.path.dirname(p.path), name) for p in pieces for name in imports(p.text)
@@ -154,13 +162,13 @@ def _loads(host: Host, root: str, shell: Shell) -> bool:
     return sees_shell(pieces) or any(resolve_inside(root, name) == shell.path for name in named)
 
 
-def _bridge(host: Host, root: str, shell: Shell) -> Edit | None:
+def _import_for(host: Host, root: str, shell: Shell) -> Edit | None:
     file = import_file(host, root)
-    if not is_markdown(file) or resolve_inside(root, file) == shell.path:
+    if not may_be_written(file) or resolve_inside(root, file) == shell.path:
         return None
     # Claude Code falls back on AGENTS.md, but its older versions don't; an import serves both.
     falls_back = any(
-        load.glob == shell.path and file in load.unless and not hiders(load, root)
+        load.glob == shell.path and file in load.unless and not overriding_files(load, root)
         for load in host.loads
     )
     if _loads(host, root, shell) and not falls_back:
@@ -207,7 +215,7 @@ def _current(edit: Edit, root: str) -> tuple[str, Decoded]:
         or os.path.splitext(target)[1] != os.path.splitext(edit.file)[1]
     ):
         raise ValueError("it links to a place that is not ours to change")
-    path = os.path.join(root, target)
+    refuse_if_left_out(path := os.path.join(root, target))
     return path, decode_exactly(read_or_empty(path))
 
 

@@ -8,11 +8,12 @@ from typing import NamedTuple
 from docmap.index.records import Passage
 from docmap.index.terms import analyse
 from docmap.scan.document import Block, Document, Link, Section, Statement, with_trails
-from docmap.scan.kinds import page_name
+from docmap.scan.formats import page_name
 from docmap.scan.sentences import sentences
 from docmap.scan.standing import standing_in_title
 
 PASSAGE_TOKENS = 350
+_LINK_MARKUP = 4  # about how many characters a link takes besides its text and target
 _LONG_BLOCK = 800  # characters; a shorter table or listing is kept in one passage
 
 
@@ -42,7 +43,7 @@ def passages_of(document: Document) -> Iterator[Indexed]:
             head = [_heading_words(section)]
             if opens_file:
                 head, part = list(dict.fromkeys(head + names)), _summary(document, section) + part
-            body, analysed = _analysed(part)
+            body, code_lines, analysed = _analysed(part)
             own_links = _links_in(part, links) if links and part else []
             passage = Passage(
                 path=asset.path,
@@ -66,7 +67,7 @@ def passages_of(document: Document) -> Iterator[Indexed]:
                 opens_file=opens_file,
                 link_share=_link_share(part, own_links) if own_links else 0,
                 length=len(body.encode()),
-                code_lines=_code_lines(part),
+                code_lines=code_lines,
                 head=analyse("\n".join(head)),
                 trail=trail,
                 body=body,
@@ -102,7 +103,7 @@ def _cut(blocks: list[Block], count: int) -> list[list[Block]]:
                 start, size = number, 0
             size += len(statement.text)
         parts[-1].append(_slice(block, start, len(block.statements)))
-        follows_lead_in = block.statements[-1].text.endswith((":", "："))
+        follows_lead_in = block.statements[-1].leads_in
     return parts
 
 
@@ -121,8 +122,8 @@ def _summary(document: Document, section: Section) -> list[Block]:
     return [Block("summary", statements)] if statements else []
 
 
-def _analysed(blocks: list[Block]) -> tuple[str, list[Block]]:
-    """The passage's body, and its blocks with each statement's terms.
+def _analysed(blocks: list[Block]) -> tuple[str, list[int], list[Block]]:
+    """The passage's body, which of its lines are code, and its blocks with each statement's terms.
 
     All are analysed in one call, a line each, which is much quicker than one call for each.
     """
@@ -130,7 +131,9 @@ def _analysed(blocks: list[Block]) -> tuple[str, list[Block]]:
         text for block in blocks for text in (block.columns, *(s.text for s in block.statements))
     ]
     lines = iter(analyse("\n".join(texts)).split("\n"))
-    body, analysed = [], []
+    body: list[str] = []
+    code_lines: list[int] = []
+    analysed = []
     for block in blocks:
         columns = next(lines)
         statements = []
@@ -140,20 +143,11 @@ def _analysed(blocks: list[Block]) -> tuple[str, list[Block]]:
             statements.append(Statement(line, end_line, statement.text, terms))
         if block.columns:
             body.append(columns)
+        if block.kind == "code":
+            code_lines += range(len(body), len(body) + len(statements))
         body += [statement.terms for statement in statements]
         analysed.append(Block(block.kind, statements, block.columns, block.continues))
-    return "\n".join(body), analysed
-
-
-def _code_lines(blocks: list[Block]) -> list[int]:
-    lines: list[int] = []
-    start = 0
-    for block in blocks:
-        end = start + bool(block.columns) + len(block.statements)
-        if block.kind == "code":
-            lines += range(start, end)
-        start = end
-    return lines
+    return "\n".join(body), code_lines, analysed
 
 
 def _heading_words(section: Section) -> str:
@@ -176,5 +170,5 @@ def _links_in(blocks: list[Block], links: list[Link]) -> list[Link]:
 
 def _link_share(blocks: list[Block], inside: list[Link]) -> float:
     text = sum(len(statement.text) + 1 for block in blocks for statement in block.statements)
-    targets = sum(len(link.target) + len("[]()") for link in inside)
+    targets = sum(len(link.target) + _LINK_MARKUP for link in inside)
     return round(min(1, (sum(len(link.text) for link in inside) + targets) / (text + targets)), 2)

@@ -14,8 +14,8 @@ from docmap.index.passages import Indexed, passages_of
 from docmap.index.records import CatalogRow, Fields, Job, Passage, Prepared, digest, to_json
 from docmap.index.terms import index_terms
 from docmap.scan.document import Document
-from docmap.scan.formats import format_of, read_document
-from docmap.scan.kinds import is_sidelined, page_name
+from docmap.scan.formats import format_of, page_name, read_document
+from docmap.scan.kinds import is_peripheral
 from docmap.scan.links import link_target
 from docmap.scan.stamps import settled_stamp
 from docmap.textfile import decode
@@ -74,7 +74,7 @@ def _prior(passage: Passage) -> float:
     place = f"{passage.path}:{passage.section_number}:{passage.part}"
     tie_breaker = zlib.crc32(place.encode()) / 2**32
     nearness = 8 - min(8, passage.path.count("/"))
-    if not is_sidelined(passage.path):
+    if not is_peripheral(passage.path):
         nearness += 20
     factor = 1 + 0.7 / (1 + passage.length / 1000) + (nearness + tie_breaker) / 100
     return float(2**factor - 2)  # tantivy multiplies scores by log2(2 + prior)

@@ -42,8 +42,9 @@ def read_manifest(searcher: Searcher) -> Manifest:
 
 
 class Snapshot:
-    """It may leave some docs out, and then counts and searches as if they were not indexed.
+    """A view of the index at one commit.
 
+    It may leave some docs out, and then counts and searches as if they were not indexed.
     It holds no reference to itself, so that its files are closed as soon as it is dropped.
     """
 

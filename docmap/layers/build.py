@@ -6,6 +6,7 @@ from typing import NamedTuple
 from docmap.config import CONFIG_FILE, Config
 from docmap.errors import DocmapError
 from docmap.filenames import folders_to
+from docmap.git import is_left_out
 from docmap.index.manifest import Unmapped
 from docmap.index.snapshot import Snapshot
 from docmap.layers.cards import index_lines
@@ -14,6 +15,7 @@ from docmap.layers.shell import is_listed, shell_block
 from docmap.layers.splice import current_block, shell_path, with_block
 from docmap.safewrite import rewrite
 from docmap.scan.document import Asset
+from docmap.scan.kinds import kind_of
 from docmap.scan.markdown.layout import START
 from docmap.textfile import Decoded, read_or_empty
 from docmap.tokens import count_tokens
@@ -23,6 +25,7 @@ class Shell(NamedTuple):
     path: str
     block: str
     assets: list[Asset]  # those that it was made from
+    is_left_out: bool  # a sparse checkout omits its file
     unfetched: list[str]  # tracked docs that a sparse checkout cannot read, so the block lacks them
 
     def review(self, block: str) -> Review:
@@ -67,11 +70,12 @@ def plan_shell(root: str, snapshot: Snapshot) -> Shell | None:
         if is_listed(row.asset, path) and row.asset.path not in private
     ]
     unfetched = [path for path in manifest.left_out if path in manifest.unread]
-    return Shell(path, shell_block(assets, manifest.config.budgets.shell), assets, unfetched)
+    block = shell_block(assets, manifest.config.budgets.shell)
+    return Shell(path, block, assets, is_left_out(os.path.join(root, path)), unfetched)
 
 
 def write_shell(root: str, shell: Shell | None) -> Written:
-    if shell is None:
+    if shell is None or shell.is_left_out:
         return Written()
     old_blocks = []
 
@@ -90,9 +94,11 @@ def write_shell(root: str, shell: Shell | None) -> Written:
 def stray_blocks(root: str, assets: list[Asset], shell_file: str | None) -> list[str]:
     """Files that hold a block which no build refreshes, as after `shell:` was changed."""
     marked = {asset.path for asset in assets if asset.has_shell}
-    usual = Config().shell or ""
-    if usual != shell_file and _holds_marker(os.path.join(root, usual)):  # it may not be mapped
-        marked.add(usual)
+    # The files that agents load need not be mapped.
+    names = [*os.listdir(root), ".github/copilot-instructions.md"]
+    usual = [name for name in names if kind_of(name) == "instructions"]
+    marked.update(name for name in usual if _holds_marker(os.path.join(root, name)))
+    marked.discard(shell_file or "")
     own = os.path.join(root, shell_file or "")
     return [
         path
@@ -145,17 +151,25 @@ def report(root: str, snapshot: Snapshot, shell: Shell | None, written: Written)
 
 def _warnings(shell: Shell, written: Written) -> list[str]:
     warnings = []
+    if shell.is_left_out:
+        warnings.append(f"this sparse checkout leaves out {shell.path}, so it is not refreshed.")
     if shell.unfetched:
         warnings.append(
             f"this sparse checkout has not fetched {len(shell.unfetched):,} tracked docs, so they"
             " are not searched and the shell is not refreshed. Build in a full checkout."
         )
-    if written.replaced and written.replaced.typed:
+    return warnings + (review_warnings(shell.path, written.replaced) if written.replaced else [])
+
+
+def review_warnings(path: str, replaced: Review) -> list[str]:
+    """What to say of a block that is being replaced or taken out."""
+    warnings = []
+    if replaced.typed:
         warnings.append(
-            f"{shell.path} had text of its own inside docmap's block. It now stands under the"
-            f" block: {written.replaced.typed[0].strip()[:80]}"
+            f"{path} had text of its own inside docmap's block. It is kept outside the block:"
+            f" {replaced.typed[0].strip()[:80]}"
         )
-    if written.replaced and written.replaced.untrue:
-        dropped = "; ".join(written.replaced.untrue)
+    if replaced.stale:
+        dropped = "; ".join(replaced.stale)
         warnings.append(f"dropped from the shell, since no tracked doc has that name: {dropped}")
     return warnings

@@ -142,12 +142,13 @@ def _paged(
     room = max(10, budget - _size([heading]) - max(_size([hint]), _size([footer(1000)])))
     pages: list[list[str]] = [[]]
     used = 0
-    for line in lines if _size(lines) > room else []:
-        line = shorten(line, room - 2)
-        if (used := used + _size([line])) > room:
-            pages.append([])
-            used = _size([line])
-        pages[-1].append(line)
+    if _size(lines) > room:
+        for line in lines:
+            line = shorten(line, room - 2)
+            if (used := used + _size([line])) > room:
+                pages.append([])
+                used = _size([line])
+            pages[-1].append(line)
     if not 1 <= page <= len(pages):
         raise DocmapError(f"there is no page {page}. Ask for 1 to {len(pages)}.")
     text = "\n".join(

@@ -47,7 +47,11 @@ def read(place: Place, budget: int, root: str, snapshot: Snapshot) -> Reading:
     count = min(fitting.count("\n"), len(rows) - 1)  # of the rows that fit whole
     # Stop at the end of a section if one fits; failing that, of a row; failing that, anywhere.
     openings = {section.row for section in later}
-    ends = [n for n in range(1, count + 1) if rows[n - 1].number < rows[n].number in openings]
+    ends = [
+        n
+        for n in range(1, count + 1)
+        if rows[n].number in openings and rows[n - 1].number < rows[n].number
+    ]
     if count := max(ends, default=count):
         shown, going_on = "\n".join(row.text for row in rows[:count]).rstrip("\n"), rows[count]
     else:
@@ -113,7 +117,9 @@ def _rows(
 
 def _columns_above(place: Place, line: int, budget: int) -> str:
     """A table's row means little without its column names."""
-    for table in place.outline.tables if place.line and not place.section else ():
+    if place.section or not place.line:
+        return ""
+    for table in place.outline.tables:
         if table.line <= line <= table.end_line:
             return shorten(table.columns, budget) + "\n"
     return ""

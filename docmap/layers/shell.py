@@ -11,7 +11,7 @@ from docmap.escaping import printable
 from docmap.filenames import composed, folders_to
 from docmap.layers import openings
 from docmap.scan.document import Asset
-from docmap.scan.kinds import is_sidelined
+from docmap.scan.kinds import DOC_FOLDERS, is_front_page, is_peripheral, lies_in
 from docmap.scan.languages import ENGLISH
 from docmap.scan.markdown.layout import END, START
 from docmap.scan.translations import variant_of
@@ -120,9 +120,10 @@ def _topics(assets: list[Asset]) -> Iterator[_Topic]:
     children: dict[str, dict[str, float]] = defaultdict(dict)
     for asset in assets:
         weight = _weight(asset)
-        folder, _, name = asset.path.rpartition("/")
+        folder = asset.path.rpartition("/")[0]
         # A lone README or SKILL.md is well enough described by its folder's name.
-        if not (folder and re.match(r"(?i)(readme|index|skill|agents|claude)\.", name)):
+        is_named_for_its_role = asset.kind == "instructions" or asset.path.endswith("/SKILL.md")
+        if not (folder and (is_front_page(asset.path) or is_named_for_its_role)):
             children[folder][_label(asset)] = weight
         while folder:
             mass[folder] += weight
@@ -144,13 +145,12 @@ def _topics(assets: list[Asset]) -> Iterator[_Topic]:
 
 
 def _weight(asset: Asset) -> float:
-    folder, _, name = asset.path.rpartition("/")
-    if is_sidelined(asset.path) or re.match(_CHORES, name):
+    name = asset.path.rpartition("/")[2]
+    if is_peripheral(asset.path) or re.match(_CHORES, name):
         return 0.01
     if re.match(r"[0-9]{4}-[0-9]{2}", name):  # one of a run of dated notes says little of the rest
         return 0.05
-    in_docs = not {"doc", "docs", "wiki", "文档"}.isdisjoint(folder.lower().split("/"))
-    return 3 if in_docs or asset.kind in ("rule", "skill") else 1
+    return 3 if lies_in(asset.path, DOC_FOLDERS) or asset.kind in ("rule", "skill") else 1
 
 
 def _one_language(assets: list[Asset], chinese: bool) -> list[Asset]:

@@ -6,7 +6,7 @@ import re
 from docmap.errors import DocmapError
 from docmap.filenames import resolve_inside
 from docmap.layers.review import typed_lines
-from docmap.scan.kinds import is_markdown
+from docmap.scan.kinds import may_be_written
 from docmap.scan.markdown.layout import layout_of
 from docmap.textfile import Decoded, unix_newlines
 
@@ -18,11 +18,7 @@ def shell_path(root: str, configured: str) -> str:
         raise DocmapError(
             f"{configured} leads outside the root. Set `shell:` in docmap.yaml to a file inside it."
         )
-    if (
-        not is_markdown(path)
-        or ".git" in path.lower().split("/")
-        or os.path.isdir(os.path.join(root, path))
-    ):
+    if not may_be_written(path) or os.path.isdir(os.path.join(root, path)):
         raise DocmapError(f"{path} is not a Markdown file. Set `shell:` in docmap.yaml to one.")
     return path
 
@@ -90,5 +86,5 @@ def _without_lines(file: Decoded, span: range) -> str:
 
 
 def _lines(text: str) -> list[str]:
-    """With their own ends."""
+    """The text's lines, each with its own line end."""
     return re.findall(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+", text)

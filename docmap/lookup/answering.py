@@ -7,7 +7,7 @@ from docmap.index.snapshot import Snapshot
 from docmap.lookup.confidence import Confidence, judge
 from docmap.lookup.copies import is_translation
 from docmap.lookup.lacking import lacking_words
-from docmap.lookup.search import Found, Lookup, Search, search
+from docmap.lookup.search import FoundSection, Lookup, Search, search
 from docmap.scan.languages import language_of
 
 _CLEARLY_BETTER = 1  # in log-odds
@@ -56,7 +56,7 @@ def _is_better(second: Answer, first: Answer) -> bool:
     return second.confidence.trusted and gain > _CLEARLY_BETTER
 
 
-def _in_own_language(found: Found, own_docs: Snapshot) -> Found:
+def _in_own_language(found: FoundSection, own_docs: Snapshot) -> FoundSection:
     """The same section in the asker's version of the doc, if that has it and its code words."""
     if (own := _counterpart(found.best, own_docs)) is None:
         return found

@@ -78,7 +78,7 @@ def _match_signals(search: Search, matches: list[Match]) -> dict[str, float]:
         "best_chance": search.sections[0].chance,
         **{name: best.signals[name] for name in _RANKING_SIGNALS},
         "identifier": max(
-            [m.term.weight for m in matches if "identifier" in m.term.features], default=0
+            [m.term.weight for m in matches if m.term.kind == "identifier"], default=0
         )
         / unit
         / 10,

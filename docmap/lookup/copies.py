@@ -31,7 +31,9 @@ def is_another_old_version(passage: Passage, better: Passage) -> bool:
 
 def is_translation(passage: Passage, other: Passage) -> bool:
     """The same section of the same doc, in another language."""
-    if passage.path == other.path or passage.language == other.language not in (LATIN, OTHER):
+    # Those two stand for many languages, so two docs that share one may still differ.
+    is_same_language = passage.language == other.language and other.language not in (LATIN, OTHER)
+    if passage.path == other.path or is_same_language:
         return False
     is_same_place = (passage.section_number, passage.section_count) == (
         other.section_number,

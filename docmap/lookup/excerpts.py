@@ -5,8 +5,9 @@ from collections.abc import Iterable
 
 from docmap.index.terms import analyse
 from docmap.lookup.matching import Match, coverage
-from docmap.lookup.statements import Loaded, Quotable
+from docmap.lookup.statements import Quotable, SectionText
 from docmap.scan.sentences import joined
+from docmap.scan.tables import first_cell
 from docmap.tokens import count_tokens, shorten
 
 GAP = "…"
@@ -17,9 +18,9 @@ _CLAUSE = r"[^,，;:：、|]{1,120}(?:[,，;:：、|]+|\S{0,40})"
 
 
 class Excerpt:
-    """Statements go by their places in the section's list."""
+    """The statements chosen from one section. A `place` is an index into `quotables`."""
 
-    def __init__(self, loaded: Loaded, matches: list[Match]) -> None:
+    def __init__(self, loaded: SectionText, matches: list[Match]) -> None:
         self.quotables = loaded.quotables
         self.shown: dict[int, str] = {}
         self._reaches_end = loaded.reaches_end
@@ -33,6 +34,9 @@ class Excerpt:
             for place, quotable in enumerate(self.quotables)
             if quotable.block.kind != "summary"
         )
+
+    def has_match(self, quotable: Quotable) -> bool:
+        return any(match.term.needle in quotable.statement.terms for match in self._matches)
 
     def cost(self, places: Iterable[int]) -> int:
         """About how many more tokens it would take to show these too."""
@@ -127,7 +131,7 @@ def _abridged(quotable: Quotable, matches: list[Match], tokens: int) -> str:
     if quotable.tokens <= tokens:
         return text
     # A row's first cell says what the row is.
-    key = text[: text.find("|", 1) + 1] if quotable.block.kind == "table" else ""
+    key = first_cell(text) if quotable.block.kind == "table" else ""
     starts = [clause.start() for clause in re.finditer(_CLAUSE, text)]
     starts = [start for start in starts if start >= len(key)] or [0]
     clauses = [text[start:end] for start, end in zip(starts, [*starts[1:], len(text)], strict=True)]

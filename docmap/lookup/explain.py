@@ -37,7 +37,7 @@ def _contributions(signals: dict[str, float], weights: dict[str, float]) -> str:
 def _describe(match: Match, search: Search) -> str:
     term, group = match.term, search.groups[match.group]
     origin = (search.terms if group.from_terms else search.query).phrases.get(group.span, "")
-    found, kind = term.needle.strip(), next(iter(term.features)).replace("_", " ")
+    found, kind = term.needle.strip(), term.kind.replace("_", " ")
     if origin and origin != found:
         kind += f" for {origin}"
     counts = {"heading": match.head, "trail": match.trail, "body": len(match.body)}

@@ -43,7 +43,7 @@ def find_keywords(
     met = [group.span for group in met_groups if group.terms[0].relation != "related"]
     names = {word.span for word in question.words if word.is_proper_name}
     # A name that the docs lack is more likely another product's than a typo.
-    groups = [g for g in groups if not (g.span in names and "typo" in g.terms[0].features)]
+    groups = [g for g in groups if not (g.span in names and g.terms[0].kind == "typo")]
     respelled = [g.span for g in groups if any(term.relation == "respelled" for term in g.terms)]
     reworded = [
         g.span for g in groups if any(_means_the_same(term, g.span in names) for term in g.terms)

@@ -12,6 +12,7 @@ from docmap.lookup.query_terms import QueryTerm, TermGroup
 # The automaton's first two needles mark where a statement ends, and where a field does.
 _SEPARATORS = ["\n", "\t"]
 _STATEMENT_END, _FIELD_END, _FIRST_TERM = 0, 1, 2
+_HEAD, _TRAIL, _BODY = 0, 1, 2  # a passage's fields, in the order in which they are searched
 
 
 class Match(NamedTuple):
@@ -33,20 +34,20 @@ class Matcher:
         self._automaton = AhoCorasick(needles, implementation=Implementation.ContiguousNFA)
 
     def matches(self, passage: Passage) -> list[Match]:
-        """The lightest term's comes first."""
+        """The terms that stand in a passage, in order of rising weight."""
         text = f"{passage.head}\t{passage.trail}\t{passage.body}"
         head: list[int] = []
         trail: list[int] = []
         body: dict[int, list[int]] = defaultdict(list)
-        fields_ended = line = 0
+        field, line = _HEAD, 0
         for needle, _, _ in self._automaton.find_matches_as_indexes(text, overlapping=True):
             if needle == _STATEMENT_END:
                 line += 1
             elif needle == _FIELD_END:
-                fields_ended, line = fields_ended + 1, 0
-            elif fields_ended == 2:
+                field, line = field + 1, 0
+            elif field == _BODY:
                 body[needle].append(line)
-            elif fields_ended == 1:
+            elif field == _TRAIL:
                 trail.append(needle)
             else:
                 head.append(needle)

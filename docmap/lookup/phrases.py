@@ -45,7 +45,7 @@ def find_phrases(question: str, terms: list[str], snapshot: Snapshot) -> Phrases
     for part in [question, *_MESSAGE_EDGE.split(question)]:
         words = analyse(part.replace("\n", " ")).split()
         characters = sum(len(word) for word in words if is_run(word))
-        if len(part.split()) >= _RUN <= len(words) or characters >= _FEWEST_CHARACTERS:
+        if min(len(part.split()), len(words)) >= _RUN or characters >= _FEWEST_CHARACTERS:
             messages.append(_needle(words))
         if part is question:
             short += [_needle(words[n : n + _RUN]) for n in range(len(words) - _RUN + 1)]

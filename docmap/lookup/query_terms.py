@@ -18,7 +18,7 @@ from docmap.lookup.question import Identifier, Question, Span, Word
 from docmap.lookup.typos import corrected
 from docmap.lookup.weights import TERM
 
-Features = dict[str, float]  # by their names in the weights; the first says what kind of term it is
+Features = dict[str, float]  # by their names in the weights
 # How a term stands to the question's words: it is them, spells them otherwise, means the same,
 # or only tends to go with them.
 Relation = Literal["literal", "respelled", "synonym", "related"]
@@ -30,6 +30,7 @@ class QueryTerm(NamedTuple):
     needle: str  # what to find in analysed text
     index_terms: tuple[str, ...]  # a passage that holds the needle has all of these in the index
     frequency: int  # how many passages have them
+    kind: str  # such as "identifier" or "synonym"; it is one of its features too
     relation: Relation
     is_translation: bool
     features: Features
@@ -45,7 +46,8 @@ class _Option(NamedTuple):
     """A query term, before the docs have been asked about it."""
 
     text: str
-    features: Features
+    kind: str
+    features: Features  # besides its kind
     relation: Relation = "literal"
 
 
@@ -90,7 +92,7 @@ def _weigh(
         needle, index_terms = needle_and_terms(option.text)
         if not (frequency := snapshot.frequency(index_terms)):
             continue
-        features, is_synonym = option.features, option.relation == "synonym"
+        features, is_synonym = {option.kind: 1.0} | option.features, option.relation == "synonym"
         features["rarity"] = log(snapshot.rarity(frequency))
         if is_synonym:  # a rare synonym does not make a common word telling
             _, own_terms = needle_and_terms(original)
@@ -103,7 +105,14 @@ def _weigh(
         is_translation = is_synonym and is_run(option.text) != is_run(original)
         terms.append(
             QueryTerm(
-                weight, needle, index_terms, frequency, option.relation, is_translation, features
+                weight,
+                needle,
+                index_terms,
+                frequency,
+                option.kind,
+                option.relation,
+                is_translation,
+                features,
             )
         )
     return sorted(terms, key=lambda term: -term.weight)
@@ -115,20 +124,20 @@ def _literals(question: Question, word_at: list[Word], snapshot: Snapshot) -> _O
     for identifier in question.identifiers:
         for whole in identifier.wholes:
             kind = "flag" if whole[0] in "-." else "identifier"
-            yield identifier.span, [_Option(whole, {kind: 1, **mixed}, "respelled")]
+            yield identifier.span, [_Option(whole, kind, dict(mixed), "respelled")]
     for place, (token, word) in enumerate(zip(question.tokens, word_at, strict=True)):
         if word.role == "filler":
             continue
         span, everyday = (place, place + 1), {"everyday": float(word.is_everyday)}
         if not token.chinese:
             kind = f"{word.role}_word" if word.span == span else "word_of_phrase"
-            yield span, [_Option(token.term, {kind: 1, **everyday, **mixed})]
+            yield span, [_Option(token.term, kind, {**everyday, **mixed})]
         elif word.span == span:
-            yield span, [_Option(token.term, {"lone_character": 1, **everyday})]
+            yield span, [_Option(token.term, "lone_character", everyday)]
         else:
             _, index_terms = needle_and_terms(word.text)
             if not snapshot.frequency(index_terms):
-                yield span, [_Option(token.term, {"character_of_absent_word": 1, **everyday})]
+                yield span, [_Option(token.term, "character_of_absent_word", everyday)]
 
 
 def _pairs(question: Question, word_at: list[Word]) -> _Options:
@@ -140,23 +149,23 @@ def _pairs(question: Question, word_at: list[Word]) -> _Options:
         if "filler" in (word.role, next_word.role):
             continue
         if after.glued and next_word is word:
-            features = {f"pair_of_{word.role}_word": 1.0, "everyday": word.is_everyday}
-            yield span, [_Option(pair, features)]
+            kind = f"pair_of_{word.role}_word"
+            yield span, [_Option(pair, kind, {"everyday": word.is_everyday})]
         elif after.glued:
             are_lone = len(word.text) == len(next_word.text) == 1
             kind = "pair_of_lone_characters" if are_lone else "pair_across_words"
-            yield span, [_Option(pair, {kind: 1})]
+            yield span, [_Option(pair, kind, {})]
         elif not (token.chinese or after.chinese):
-            yield span, [_Option(pair, {"adjacent_words": 1})]
+            yield span, [_Option(pair, "adjacent_words", {})]
             if (joined := stem(token.typed + after.typed)) not in wholes:
-                yield span, [_Option(joined, {"words_joined": 1}, "respelled")]
+                yield span, [_Option(joined, "words_joined", {}, "respelled")]
 
 
 def _typos(question: Question, snapshot: Snapshot) -> _Options:
     strange = [w for w in question.words if w.role == "other" and w.span not in question.concepts]
     for word in [w for w in strange if not snapshot.frequency((w.text,))][:_MAX_TYPOS]:
         if term := corrected(word.typed, snapshot):
-            yield word.span, [_Option(term, {"typo": 1}, "respelled")]
+            yield word.span, [_Option(term, "typo", {}, "respelled")]
 
 
 def _expansions(question: Question, word_at: list[Word]) -> _Options:
@@ -175,7 +184,7 @@ def _expansions(question: Question, word_at: list[Word]) -> _Options:
         related = [word for concept in concepts if concept.related for word in concept.written]
         for word in dict.fromkeys(related):
             if word != text:
-                yield span, [_Option(word, {"related": 1, **misfit}, "related")]
+                yield span, [_Option(word, "related", dict(misfit), "related")]
 
 
 def _synonyms(text: str, senses: list[Concept], misfit: Features) -> Iterator[_Option]:
@@ -184,12 +193,11 @@ def _synonyms(text: str, senses: list[Concept], misfit: Features) -> Iterator[_O
     names = {word for sense in senses if sense.topic == NAMES for word in sense.written}
     for word, votes in Counter([word for sense in senses for word in sense.written]).items():
         if word == text:
-            yield _Option(word, {"known_phrase": 1, **misfit})
+            yield _Option(word, "known_phrase", dict(misfit))
         elif word in own:  # the repo vouches for it, so it is as good as the word itself
-            yield _Option(word, {"own_synonym": 1}, "respelled")
+            yield _Option(word, "own_synonym", {}, "respelled")
         else:
             features = {
-                "synonym": 1,
                 "votes": log(votes),
                 "of_one_character": len(text) == 1,
                 "translation": is_run(word) != is_run(text),
@@ -197,4 +205,4 @@ def _synonyms(text: str, senses: list[Concept], misfit: Features) -> Iterator[_O
             }
             if word in names:
                 features["other_name"] = 1
-            yield _Option(word, features, "synonym")
+            yield _Option(word, "synonym", features, "synonym")

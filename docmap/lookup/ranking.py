@@ -12,7 +12,8 @@ from docmap.lookup.matching import Match, Matcher, coverage
 from docmap.lookup.phrases import Phrases
 from docmap.lookup.query_terms import TermGroup
 from docmap.lookup.weights import BM25, SIGNAL, weighted_sum
-from docmap.scan.kinds import is_changelog, is_sidelined, page_name
+from docmap.scan.formats import page_name
+from docmap.scan.kinds import is_changelog, is_peripheral
 
 # A longer question gives larger scores, but also more reliable ones. So the evidence is divided by
 # only this power of the best passage's score.
@@ -151,7 +152,7 @@ def _priors(passage: Passage, snapshot: Snapshot) -> dict[str, float]:
         "written_for_agents": passage.kind != "doc",
         "changelog": is_changelog(passage.path),
         "list_of_links": passage.link_share,
-        "sidelined": is_sidelined(passage.path) and not is_outdated(passage),
+        "peripheral": is_peripheral(passage.path) and not is_outdated(passage),
         "outdated": is_outdated(passage),
         "plan": passage.standing == "plan",
         "emphasis": snapshot.manifest.emphasis.get(passage.path, 0),

@@ -2,21 +2,21 @@
 
 from typing import Literal, NamedTuple
 
+from docmap.config import LOOKUP_TOKENS
 from docmap.index.records import Passage
 from docmap.lookup.answering import Answer
 from docmap.lookup.excerpts import GAP, Excerpt
 from docmap.lookup.lacking import lacking_terms, lacking_words
 from docmap.lookup.notices import opening
-from docmap.lookup.search import Found
+from docmap.lookup.search import FoundSection
 from docmap.lookup.selection import Source, choose
-from docmap.lookup.statements import Loaded, load_statements
+from docmap.lookup.statements import SectionText, load_statements
 from docmap.refs import section_ref
 from docmap.tokens import count_tokens, shorten
 
 _FILL = 0.96  # of the budget, since the estimate of a dense reply can be too low
 _TOKENS_PER_HIT = 80  # of the budget
 _TOKENS_PER_FURTHER_HIT = 40  # of what a budget has over the default
-_DEFAULT_BUDGET = 400
 _MOST_FOR_REFERENCES = 0.45  # of the budget
 _NEAREST = 2  # hits that a reply points to when the docs lack what was asked for
 _WORTH_QUOTING = 0.01  # a hit's chance, at the default budget
@@ -49,7 +49,7 @@ class Reply(NamedTuple):
 
 
 class _Draft(NamedTuple):
-    found: Found
+    found: FoundSection
     excerpt: Excerpt
 
 
@@ -92,14 +92,14 @@ def compose(answer: Answer, budget: int) -> Reply:
 
 
 def _most_hits(budget: int) -> int:
-    usual = min(budget, _DEFAULT_BUDGET) // _TOKENS_PER_HIT
-    return max(2, usual + max(0, budget - _DEFAULT_BUDGET) // _TOKENS_PER_FURTHER_HIT)
+    usual = min(budget, LOOKUP_TOKENS) // _TOKENS_PER_HIT
+    return max(2, usual + max(0, budget - LOOKUP_TOKENS) // _TOKENS_PER_FURTHER_HIT)
 
 
-def _draft(found: Found, may_quote: bool, budget: int, answer: Answer) -> _Draft:
-    loaded = Loaded([], reaches_end=False)
+def _draft(found: FoundSection, may_quote: bool, budget: int, answer: Answer) -> _Draft:
+    loaded = SectionText([], reaches_end=False)
     is_best = found is answer.search.sections[0]
-    if may_quote and (is_best or found.chance >= _WORTH_QUOTING * (_DEFAULT_BUDGET / budget) ** 2):
+    if may_quote and (is_best or found.chance >= _WORTH_QUOTING * (LOOKUP_TOKENS / budget) ** 2):
         loaded = load_statements(found, answer.search.lookup, answer.snapshot)
     return _Draft(found, Excerpt(loaded, [m for one in found.passages[:3] for m in one.matches]))
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from math import exp
 from typing import NamedTuple
 
+from docmap.config import LOOKUP_TOKENS
 from docmap.errors import DocmapError
 from docmap.index.records import Passage
 from docmap.index.snapshot import Snapshot
@@ -31,7 +32,7 @@ class Lookup(NamedTuple):
     query: str
     terms: str = ""
     filters: Sequence[Sequence[str]] = ()  # sets of tags; a passage needs one from each
-    budget: int = 400
+    budget: int = LOOKUP_TOKENS
 
     def each_term(self) -> list[str]:
         words = re.split(r"[\s,，、;；]+", self.terms)
@@ -43,7 +44,7 @@ class Lookup(NamedTuple):
         return [word for word in self.each_term() if word.lower() in query]
 
 
-class Found(NamedTuple):
+class FoundSection(NamedTuple):
     """A section that may answer."""
 
     chance: float  # that it is the one, if any is
@@ -60,7 +61,7 @@ class Search(NamedTuple):
     terms: Question
     groups: list[TermGroup]  # of both; a match names its group by its place here
     ranked: list[Scored]  # every candidate, best first
-    sections: list[Found]  # those above the relevance cut, best first
+    sections: list[FoundSection]  # those above the relevance cut, best first
     snapshot: Snapshot  # that was searched
 
 
@@ -89,15 +90,15 @@ def _within_limits(lookup: Lookup) -> str:
     return text
 
 
-def _sections(ranked: list[Scored], cut: float) -> list[Found]:
+def _sections(ranked: list[Scored], cut: float) -> list[FoundSection]:
     by_section: dict[tuple[str, int], list[Scored]] = {}
     for scored in ranked:
         section = (scored.passage.path, scored.passage.section_number)
         by_section.setdefault(section, []).append(scored)
-    distinct: list[Found] = []  # each with its odds against the best, for now
+    distinct: list[FoundSection] = []  # each with its odds against the best, for now
     total = 0.0
     for passages in by_section.values():
-        found = Found(exp(passages[0].score - ranked[0].score), passages)
+        found = FoundSection(exp(passages[0].score - ranked[0].score), passages)
         if found.chance < cut * total:  # it is no hit, so whether it repeats one hardly matters
             total += found.chance
         elif not any(_repeats(found.best, better.best) for better in distinct):
@@ -113,7 +114,7 @@ def _repeats(passage: Passage, better: Passage) -> bool:
     return any(test(passage, better) for test in tests)
 
 
-def _current_first(sections: list[Found]) -> list[Found]:
+def _current_first(sections: list[FoundSection]) -> list[FoundSection]:
     """However well an outdated section matches, a hit in its successor takes its place."""
     sections = list(sections)
     for place, found in enumerate(sections):

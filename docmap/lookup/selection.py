@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
+from docmap.config import LOOKUP_TOKENS
 from docmap.lookup.excerpts import Excerpt
 from docmap.lookup.units import Unit, units_of
 
-_DEFAULT_BUDGET = 400
 # A token is spent only if it adds at least this to the chance that the reply holds the answer.
 _WORTHWHILE = 0.00035
 _DOUBT = 0.65  # below 1, the runners-up get more than their chances alone would earn
@@ -50,7 +50,7 @@ def choose(sources: list[Source], room: int, budget: int) -> None:
     if not offers:
         return
     room -= _lead(offers, room, budget)
-    worthwhile = _WORTHWHILE * (_DEFAULT_BUDGET / budget) ** 2
+    worthwhile = _WORTHWHILE * (LOOKUP_TOKENS / budget) ** 2
     taken = []
     for offer in sorted(offers, key=lambda offer: -offer.chance() / max(1, offer.cost())):
         cost = offer.cost()
@@ -58,10 +58,10 @@ def choose(sources: list[Source], room: int, budget: int) -> None:
             offer.source.excerpt.show(offer.places)
             room -= cost
             taken.append(offer)
-    for source in sources:
+    for source in (source for source in sources if source.excerpt.shown):
         structures = [offer.unit.structure for offer in taken if offer.source is source]
         whole = range(len(source.excerpt.quotables))
-        for span in [*structures, whole] if source.excerpt.shown else ():
+        for span in [*structures, whole]:
             room -= _complete(source.excerpt, span, min(room, _SMALL_REST))
 
 
@@ -69,7 +69,7 @@ def _lead(offers: list[_Offer], room: int, budget: int) -> int:
     """Quote the best hit's likeliest unit, whatever it costs. Returns that cost."""
     source = offers[0].source
     excerpt = source.excerpt
-    short = _SHORT_SECTION + max(0, budget - _DEFAULT_BUDGET) // 2
+    short = _SHORT_SECTION + max(0, budget - LOOKUP_TOKENS) // 2
     if cost := _complete(excerpt, range(len(excerpt.quotables)), min(room, short)):
         return cost + _RANGE_TOKENS
     best = max((offer for offer in offers if offer.source is source), key=_Offer.chance)
@@ -101,9 +101,8 @@ def _says_something(unit: Unit, excerpt: Excerpt) -> bool:
     if len(quotables) == len(excerpt.quotables):
         return True
     if quotables[0].block.kind == "summary":
-        return not quotables[0].signals["no_match"]
+        return any(excerpt.has_match(quotable) for quotable in quotables)
     text = "".join(quotable.statement.text for quotable in quotables)
-    is_bare_lead_in = (
-        len(quotables) == 1 and quotables[0].tokens < 12 and text.endswith((":", "："))
-    )
+    first = quotables[0]
+    is_bare_lead_in = len(quotables) == 1 and first.tokens < 12 and first.statement.leads_in
     return not is_bare_lead_in and any(map(str.isalpha, text))

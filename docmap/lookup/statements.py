@@ -6,7 +6,7 @@ from typing import NamedTuple
 from docmap.index.snapshot import Snapshot
 from docmap.lookup.answer_types import type_signals, types_asked_for
 from docmap.lookup.matching import Match, coverage
-from docmap.lookup.search import Found, Lookup
+from docmap.lookup.search import FoundSection, Lookup
 from docmap.lookup.weights import STATEMENT, weighted_sum
 from docmap.scan.document import Block, Statement
 from docmap.tokens import count_tokens
@@ -25,14 +25,14 @@ class Quotable(NamedTuple):
     chance: float = 0
 
 
-class Loaded(NamedTuple):
-    """Of a long section, only the passages that matched best are loaded."""
+class SectionText(NamedTuple):
+    """A section's statements; or if it is long, those of the passages that matched best."""
 
     quotables: list[Quotable]  # in the order of the source
     reaches_end: bool  # of the section
 
 
-def load_statements(found: Found, lookup: Lookup, snapshot: Snapshot) -> Loaded:
+def load_statements(found: FoundSection, lookup: Lookup, snapshot: Snapshot) -> SectionText:
     best, count = found.passages[0], max(1, lookup.budget // _TOKENS_PER_PASSAGE)
     scores = {one.passage.part: one.score - best.score for one in found.passages}
     parts = sorted(list(scores)[:count])
@@ -51,7 +51,7 @@ def load_statements(found: Found, lookup: Lookup, snapshot: Snapshot) -> Loaded:
     for quotable in quotables:
         quotable.signals.update(type_signals(asked_for, quotable.statement.text))
     reaches_end = parts[-1] == best.passage.parts - 1 and not best.passage.has_include
-    return Loaded(_with_chances(quotables), reaches_end)
+    return SectionText(_with_chances(quotables), reaches_end)
 
 
 def _quotables(blocks: list[Block], after_gap: bool, passage_score: float) -> list[Quotable]:
@@ -65,7 +65,7 @@ def _quotables(blocks: list[Block], after_gap: bool, passage_score: float) -> li
                 "row": block.kind == "table",
                 "item": block.kind == "item",
                 "summary": block.kind == "summary",
-                "leads_in": statement.text.endswith((":", "：")),
+                "leads_in": statement.leads_in,
                 "length": log(1 + min(tokens, 100)),
                 "length_of_block": log(len(block.statements)),
                 "passage": passage_score,

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
+from docmap.config import LOOKUP_TOKENS
 from docmap.lookup.statements import Quotable
 
 # In tokens, for the default budget:
@@ -13,14 +14,13 @@ _SHORT_PARAGRAPH = 80  # nor a paragraph or a list item of up to this
 _LONG_SENTENCE = 90  # a longer one may be split at its semicolons
 _LONG_LEAD_IN = 50
 _FEWEST_OF_CODE = 30  # a lone line of a long listing says too little
-_DEFAULT_BUDGET = 400
 
 _OPENER = re.compile(r"""\s(')[{\[]?$|<<-?\s*['"]?([A-Z]+)['"]?$""")
 _Boundary = Callable[[Quotable, Quotable], bool]  # whether a part opens between two statements
 
 
 class Unit(NamedTuple):
-    """Statements go by their places in the section's list."""
+    """What is quoted whole or not at all. Each range indexes the section's statements."""
 
     own: range
     lead_in: range  # the sentence that introduces the list, table or listing that it is in
@@ -28,7 +28,7 @@ class Unit(NamedTuple):
 
 
 def units_of(quotables: list[Quotable], budget: int) -> list[Unit]:
-    scale = min(2, budget / _DEFAULT_BUDGET)
+    scale = min(2, budget / LOOKUP_TOKENS)
     units: list[Unit] = []
     for structure in _split(range(len(quotables)), quotables, _opens_structure):
         lead_in = _lead_in(structure, quotables, units)
@@ -90,7 +90,7 @@ def _with_what_they_introduce(units: list[Unit], quotables: list[Quotable]) -> I
     for unit, following in zip(units, [*units[1:], None], strict=True):
         last = quotables[unit.own[-1]]
         is_prose = last.block.kind in ("paragraph", "item")
-        if not (is_prose and following and last.statement.text.endswith((":", "："))):
+        if not (is_prose and following and last.statement.leads_in):
             yield unit
             continue
         if len(unit.own) > 1:
@@ -105,7 +105,7 @@ def _lead_in(structure: range, quotables: list[Quotable], earlier: list[Unit]) -
     last = quotables[structure.start - 1]
     if last.block.kind != "paragraph" or last.tokens > _LONG_LEAD_IN:
         return nothing
-    is_introduced = last.statement.text.endswith((":", "："))
+    is_introduced = last.statement.leads_in
     # A lone short line above a table or a listing is its caption.
     is_caption = last.opens_block and last.tokens < 20 and first.block.kind != "paragraph"
     return range(structure.start - 1, structure.start) if is_introduced or is_caption else nothing

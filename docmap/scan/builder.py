@@ -133,12 +133,12 @@ class Builder:
             self._tables.append(Table(statements[0].line, statements[-1].end_line, columns))
 
     def link(self, link: Link) -> None:
-        """Its `line` is a row."""
+        """The reader gives a row as its `line`, and it is stored with that row's line."""
         self._count(1)
         self._links.append(link._replace(line=self._line(link.line)) if self._lines else link)
 
     def include(self, include: Include) -> None:
-        """Its `line` is a row."""
+        """The reader gives a row as its `line`, and it is stored with that row's line."""
         self._count(1)
         self._includes.append(include._replace(line=self._line(include.line)))
 

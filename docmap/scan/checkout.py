@@ -3,6 +3,7 @@
 import os
 from typing import NamedTuple
 
+from docmap.errors import DocmapError
 from docmap.filenames import composed, folders_up_from
 from docmap.git import git, repository_top
 
@@ -21,6 +22,9 @@ def read_checkout(folder: str) -> Checkout | None:
     """None if git is missing, or the folder lies in no repository or in an ignored part of one."""
     ignored_only = ("--others", "--ignored", "--exclude-standard", "--directory")
     listed = git(folder, "ls-files", "-z", *ignored_only)
+    if listed is None and git(folder, "rev-parse") is not None:
+        # Going on would take every file for a tracked one, and none for an ignored one.
+        raise DocmapError("git cannot list this repo's files. See what `git status` says.")
     if listed is None or "./" in (ignored := set(composed(listed).split("\0")) - {""}):
         return None
     # Git also lists a folder that just holds only ignored files. A doc may yet appear there.

@@ -21,6 +21,11 @@ class Statement(NamedTuple):
     text: str  # without markup
     terms: str = ""  # the text as the index analyses it; a reader leaves this empty
 
+    @property
+    def leads_in(self) -> bool:
+        """Whether it introduces what follows it."""
+        return self.text.endswith((":", "："))
+
 
 class Block(NamedTuple):
     """A paragraph, a list item, a table or a code listing."""

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from docmap.errors import NotADocError, UnreadableError
 from docmap.scan import recognising
 from docmap.scan.document import Document
-from docmap.scan.kinds import MARKDOWN_SUFFIXES, is_markdown, is_sidelined, lies_in
+from docmap.scan.kinds import DOC_FOLDERS, MARKDOWN_SUFFIXES, is_markdown, is_peripheral, lies_in
 
 
 class Format(NamedTuple):
@@ -20,11 +20,11 @@ class Format(NamedTuple):
     max_lines: int = 200_000
 
 
-_MARKDOWN = Format("Markdown", (*MARKDOWN_SUFFIXES, ".qmd", ".rmd", ".myst"), "markdown.reader")
+MARKDOWN = Format("Markdown", (*MARKDOWN_SUFFIXES, ".qmd", ".rmd", ".myst"), "markdown.reader")
 _BARE_NAMES = ("/readme", "/install", "/hacking", "/contributing", "/faq")
 _REST_LINES = 60_000  # docutils needs far more memory than the other parsers
 FORMATS = (
-    _MARKDOWN,
+    MARKDOWN,
     Format("reST", (".rst",), "readers.rest", max_lines=_REST_LINES),
     Format("AsciiDoc", (".adoc", ".asciidoc"), "readers.asciidoc"),
     Format("notebook", (".ipynb",), "readers.notebook"),
@@ -34,6 +34,8 @@ FORMATS = (
     Format("reST", (".txt", *_BARE_NAMES), "readers.rest", recognising.is_rest, _REST_LINES),
     Format("text", (".txt", *_BARE_NAMES), "readers.plaintext", recognising.is_prose),
 )
+# Of the files that are docs whatever they hold.
+DOC_SUFFIXES = tuple(ending for one in FORMATS if not one.recognise for ending in one.endings)
 _ALL_ENDINGS = tuple({ending for format in FORMATS for ending in format.endings})
 
 _UNREADABLE_KINDS = {
@@ -42,8 +44,6 @@ _UNREADABLE_KINDS = {
     "htm": "HTML", "org": "Org", "tex": "LaTeX", "texi": "Texinfo", "textile": "Textile",
     "pod": "POD", "rdoc": "RDoc", "epub": "EPUB", "chm": "CHM", "xmind": "mind map",
 }  # fmt: skip
-# Most HTML in a repo is a program's, so it counts as a doc only in a folder of docs.
-_DOC_FOLDERS = {"doc", "docs", "document", "documents", "documentation", "manual", "wiki", "文档"}
 _THEME_FOLDERS = {
     "_includes", "_layouts", "_static", "_templates", "_theme", "_themes", "assets", "layouts",
     "overrides", "partials", "public", "static", "templates", "theme", "themes",
@@ -54,7 +54,7 @@ _INLINE_DATA = re.compile(r";base64,[A-Za-z0-9+/=]{200,}+")
 def format_of(path: str, data: bytes | None = None) -> Format | None:
     """The format that reads a file. Without `data`, the first that its name allows."""
     if is_markdown(path):
-        return _MARKDOWN
+        return MARKDOWN
     name = f"/{path.lower()}"
     if not name.endswith(_ALL_ENDINGS):
         return None
@@ -72,14 +72,21 @@ def is_doc_by_name(path: str) -> bool:
     return format is not None and format.recognise is None
 
 
+def page_name(path: str) -> str:
+    """A path as site generators' links spell it: `a/b.md`, `a/b.html` and `a/b/index.md` agree."""
+    stem, dot, suffix = path.rpartition(".")
+    return (stem if dot + suffix in (*DOC_SUFFIXES, ".html") else path).removesuffix("/index")
+
+
 def unreadable_kind(path: str) -> str | None:
     """What to call a file that is likely a doc, but in a format that we have no reader for."""
     kind = _UNREADABLE_KINDS.get(path.rpartition(".")[2].lower())
-    if kind is None or "." not in path or is_sidelined(path):
+    if kind is None or "." not in path or is_peripheral(path):
         return None
     if kind == "HTML":
         is_site_shell = path.endswith(("docs/index.html", "/404.html"))
-        if is_site_shell or lies_in(path, _THEME_FOLDERS) or not lies_in(path, _DOC_FOLDERS):
+        # Most HTML in a repo is a program's, so it counts as a doc only in a folder of docs.
+        if is_site_shell or lies_in(path, _THEME_FOLDERS) or not lies_in(path, DOC_FOLDERS):
             return None
     return kind
 

@@ -13,6 +13,7 @@ DEPENDENCY_FOLDERS = {
     ".next", ".nuxt", ".svelte-kit", ".turbo", ".parcel-cache", ".docusaurus",
     ".gradle", ".terraform", ".dart_tool", ".bundle", "Pods", "__MACOSX",
 }  # fmt: skip
+DOC_FOLDERS = {"doc", "docs", "document", "documents", "documentation", "manual", "wiki", "文档"}
 FIXTURE_FOLDERS = {"fixtures", "__fixtures__", "snapshots", "__snapshots__", "testdata"}
 TEST_FOLDERS = FIXTURE_FOLDERS | {"__tests__", "tests"}
 ARCHIVE_FOLDERS = {
@@ -21,7 +22,7 @@ ARCHIVE_FOLDERS = {
 }  # fmt: skip
 # Compared with lower-case names, so a tracked `docs/Pods/` is not taken for CocoaPods' folder.
 FOREIGN_FOLDERS = DEPENDENCY_FOLDERS | {"third_party", "third-party", "vendor"}
-_SIDE_FOLDERS = (
+_PERIPHERAL_FOLDERS = (
     TEST_FOLDERS | ARCHIVE_FOLDERS | FOREIGN_FOLDERS | {"issue_template", "pull_request_template"}
 )
 
@@ -32,7 +33,6 @@ _CHANGELOG = (
     r"(?i)(^|/)(\.changeset|change.?log|changes|history|news|release.?notes)s?[./_-]"
     r"|变更记录|更新日志"
 )
-_PAGE_SUFFIXES = (*MARKDOWN_SUFFIXES, ".html", ".rst", ".adoc", ".asciidoc", ".ipynb", ".qmd")
 
 
 def kind_of(path: str) -> str:
@@ -46,10 +46,19 @@ def kind_of(path: str) -> str:
 
 
 def is_markdown(path: str) -> bool:
-    """Only such a file may have the shell or an import written into it."""
     if path.lower().endswith(MARKDOWN_SUFFIXES) or path.rpartition("/")[2] in BARE_RULE_FILES:
         return True
     return path.endswith(".txt") and "/.clinerules/" in f"/{path}"
+
+
+def may_be_written(path: str) -> bool:
+    """Whether the shell or an import may go into a file. A cloned repo's config can name any."""
+    return is_markdown(path) and ".git" not in path.lower().split("/")
+
+
+def is_front_page(path: str) -> bool:
+    """Whether a file speaks for its whole folder."""
+    return path.rpartition("/")[2].lower().startswith(("readme.", "index."))
 
 
 def is_personal(path: str) -> bool:
@@ -61,16 +70,10 @@ def lies_in(path: str, folder_names: set[str]) -> bool:
     return not folder_names.isdisjoint(path.lower().split("/")[:-1])
 
 
-def is_sidelined(path: str) -> bool:
+def is_peripheral(path: str) -> bool:
     """Whether it lies among archives, test data, templates or other projects' files."""
-    return lies_in(path, _SIDE_FOLDERS)
+    return lies_in(path, _PERIPHERAL_FOLDERS)
 
 
 def is_changelog(path: str) -> bool:
     return re.search(_CHANGELOG, path) is not None
-
-
-def page_name(path: str) -> str:
-    """A path as site generators' links spell it: `a/b.md`, `a/b.html` and `a/b/index.md` agree."""
-    stem, dot, suffix = path.rpartition(".")
-    return (stem if dot + suffix in _PAGE_SUFFIXES else path).removesuffix("/index")

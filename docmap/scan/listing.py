@@ -4,12 +4,13 @@ import os
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from docmap.config import Config
+from docmap.config import CONFIG_FILE, Config
+from docmap.errors import DocmapError
 from docmap.filenames import composed, folders_to, relative_to
 from docmap.scan.checkout import rule_files
 from docmap.scan.formats import format_of, is_doc_by_name, unreadable_kind
 from docmap.scan.ignoring import IgnoreRules
-from docmap.scan.kinds import DEPENDENCY_FOLDERS
+from docmap.scan.kinds import DEPENDENCY_FOLDERS, DOC_FOLDERS, lies_in
 from docmap.scan.patterns import Patterns
 from docmap.scan.stamps import settled_stamp
 
@@ -50,6 +51,10 @@ class _Walk:
 
     def run(self) -> Listing:
         listing, checkout = self._listing, self._rules.checkout
+        if checkout and CONFIG_FILE in checkout.left_out:  # its `exclude` would not hold
+            raise DocmapError(
+                f"this sparse checkout leaves out {CONFIG_FILE}. Use `git sparse-checkout add`."
+            )
         self._visit("", self._rules, "")
         if checkout:
             for path in checkout.left_out:
@@ -102,7 +107,8 @@ class _Walk:
 
     def _may_enter(self, path: str) -> bool:
         name = path.rpartition("/")[2]
-        if name in DEPENDENCY_FOLDERS:
+        is_topic = name == "Pods" and lies_in(path, DOC_FOLDERS)  # and not CocoaPods' folder
+        if name in DEPENDENCY_FOLDERS and not is_topic:
             return self._is_wanted(f"{path}/")
         return name not in _NEVER_ENTERED
 
@@ -116,7 +122,7 @@ class _Walk:
     @cached_property
     def _folders_of_tracked_docs(self) -> set[str]:
         tracked = self._rules.checkout.tracked if self._rules.checkout else ()
-        docs = filter(is_doc_by_name, tracked)
+        docs = filter(format_of, tracked)
         return {folder for path in docs for folder in folders_to(path)}
 
     def _add(self, path: str) -> None:

@@ -17,6 +17,11 @@ def row_text(cells: Iterable[str]) -> str:
     return " ".join(f"| {' | '.join(cells)} |".split())
 
 
+def first_cell(row: str) -> str:
+    """With the bars around it."""
+    return row[: row.find("|", 1) + 1]
+
+
 class Grid:
     """Repeats a cell that spans rows in each of them, so that every row can stand alone."""
 

@@ -42,14 +42,14 @@ class Figures(NamedTuple):
     agent: str
     file: str
     subagent: bool
-    uncertain: bool
+    uncertain: bool  # it is a fork, and may count steps that it only copied
     started: str
     steps: int
-    floor: int
+    floor: int  # tokens in the first prompt
     mean: float
     peak: int
-    amplification: float | None
-    tail_ratio: float | None
+    amplification: float | None  # the mean prompt over the floor
+    tail_ratio: float | None  # the last quarter's mean prompt over the first quarter's
     cache_hit_rate: float | None
     totals: Totals
     compactions: int

@@ -15,7 +15,7 @@ from docmap.scan.kinds import is_personal
 _WINDOW = 3  # steps after a lookup; later work is more likely to be about something else
 
 
-class Lookup(NamedTuple):
+class LoggedLookup(NamedTuple):
     query: str
     terms: str
     followed_by: str | None  # None if it sufficed
@@ -23,10 +23,10 @@ class Lookup(NamedTuple):
 
 
 class Misses(NamedTuple):
-    lookups: list[Lookup]
+    lookups: list[LoggedLookup]
 
     @property
-    def missed(self) -> list[Lookup]:
+    def missed(self) -> list[LoggedLookup]:
         return [lookup for lookup in self.lookups if lookup.followed_by]
 
     @property
@@ -67,7 +67,7 @@ def find_misses(chats: Sequence[Conversation]) -> Misses:
     return Misses([lookup for chat in chats for lookup in _lookups(chat)])
 
 
-def _lookups(chat: Conversation) -> Iterator[Lookup]:
+def _lookups(chat: Conversation) -> Iterator[LoggedLookup]:
     for place, action in enumerate(chat.actions):
         if action.kind == "lookup":
             after = _aftermath(action, chat.actions[place + 1 : place + 50])
@@ -91,7 +91,7 @@ def _lookups(chat: Conversation) -> Iterator[Lookup]:
                 if is_doc_by_name(path) and not is_personal(path) and "*" not in path
             ]
             answered_in = docs[0] if fallbacks and docs and docs[0] not in action.docs else None
-            yield Lookup(
+            yield LoggedLookup(
                 _printable(action.subject), _printable(action.terms), followed_by, answered_in
             )
 

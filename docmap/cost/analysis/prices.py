@@ -14,6 +14,8 @@ from docmap.cost.logs.records import Step
 
 _TARIFF_SECONDS = 900  # prices change with the date and the time of day, on the quarter hour
 _DISCOUNTED_TIERS = ("flex", "batch")  # where their own price is unknown, the standard one will do
+# What a proxy or an agent adds to an id, without changing the price.
+_ROUTING = re.compile(r"^(?:openrouter|bedrock)/(?=.*[./])|:(?:thinking|nitro|floor)$|\[1m\]$")
 _BEDROCK_ID = re.compile(r"arn:aws|([a-z-]+\.)?[a-z]+\.[a-z]")
 
 
@@ -119,6 +121,7 @@ def _rates_from(prices: Mapping[str, float]) -> Rates:
 def _bundled(model: str) -> genai_prices.types.ModelInfo | None:
     """The library finds a reseller's prices only when told the reseller, which the id shows."""
     provider = None
+    model = _ROUTING.sub("", model)
     if _BEDROCK_ID.match(model):
         provider = "aws"
     elif "/" in model:

@@ -15,9 +15,9 @@ _NEAR_PEAK = 0.75
 
 
 class Settings(NamedTuple):
-    trigger: float = 0
-    kept: float = 0
-    summary: float = 2000
+    trigger: float = 0  # the size of prompt, in tokens, at which the agent compacts
+    kept: float = 0  # tokens of recent history that a compaction keeps
+    summary: float = 2000  # tokens
     recovery_steps: int = 4
 
 
@@ -29,7 +29,7 @@ class Bill(NamedTuple):
     compactions: int
 
 
-class _Move(NamedTuple):
+class _ModelledStep(NamedTuple):
     growth: int
     warm: float  # the share of the earlier prompt that was still cached
     # Per token, at this step's own time and size:
@@ -56,7 +56,7 @@ class Replay:
         self._manual = set(self.compacted_at) - set(self._automatic)
         growths = [after - before for before, after in zip([0, *prompts], prompts, strict=False)]
         self._usual_growth = max(0, int(median(growths[1:] or [0])))
-        self._moves = []
+        self._steps = []
         for number, step in enumerate(steps):
             rates = prices.rates(step) or Rates(0, 0, 0, 0, 0)
             fresh_price = rates.fresh(step)
@@ -64,8 +64,8 @@ class Replay:
             growth, warm = growths[number], min(1, step.cache_read / (repeated or 1))
             if number in chat.compactions and number:
                 growth, warm = self._usual_growth, 1
-            self._moves.append(
-                _Move(
+            self._steps.append(
+                _ModelledStep(
                     growth,
                     warm,
                     fresh_price,
@@ -75,7 +75,7 @@ class Replay:
                 )
             )
         # What stays cached through a compaction: the system prompt and tools.
-        self._survivor = median(
+        self._cached_prefix = median(
             [steps[at].cache_read for at in self.compacted_at] or [prompts[0] / 2]
         )
         self._summaries = [call.output for call in chat.summary_calls]
@@ -90,10 +90,10 @@ class Replay:
 
     @property
     def uncapped_peak(self) -> int:
-        return max(accumulate(move.growth for move in self._moves))
+        return max(accumulate(step.growth for step in self._steps))
 
     def real_settings(self, assumed: Settings) -> Settings:
-        """As far as its compactions show them."""
+        """The settings that the conversation ran under, as far as its compactions show them."""
         if not self.compacted_at:
             return assumed._replace(trigger=float("inf"))
         summary = median(self._summaries or [assumed.summary])
@@ -118,19 +118,19 @@ class Replay:
         restart = self.prompts[0] + summary + settings.kept
         prompt = tokens = money = 0.0
         compactions = 0
-        for number, move in enumerate(self._moves):
-            cached = (prompt or move.growth) * move.warm
+        for number, step in enumerate(self._steps):
+            cached = (prompt or step.growth) * step.warm
             if (prompt >= settings.trigger and prompt > restart) or number in self._manual:
                 compactions += 1
                 if with_summary_calls:
                     tokens += prompt
-                    money += move.charge(prompt, cached, summary)
-                prompt, cached = min(prompt, restart), self._survivor
-            prompt = max(prompt + move.growth, 1)
+                    money += step.charge(prompt, cached, summary)
+                prompt, cached = min(prompt, restart), self._cached_prefix
+            prompt = max(prompt + step.growth, 1)
             cached = min(cached, prompt)
             tokens += prompt
-            money += move.charge(prompt, cached, move.output)
+            money += step.charge(prompt, cached, step.output)
         # The log already holds the recovery from its own compactions. Such steps are average ones.
         extra_steps = settings.recovery_steps * (compactions - len(self.compacted_at))
-        scale = max(0.5, 1 + extra_steps / len(self._moves))
+        scale = max(0.5, 1 + extra_steps / len(self._steps))
         return Bill(tokens * scale, money * scale, compactions - len(self._manual))

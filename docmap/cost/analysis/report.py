@@ -86,13 +86,11 @@ def make_report(
 
 def _floor_parts(logs: Logs) -> dict[str, int]:
     """Medians, over the main conversations whose logs hold the always-on text."""
-    sizes = defaultdict(list)
+    sizes, rests = defaultdict(list), []
     for chat in logs.conversations:
         if chat.floor_parts and chat.steps and not chat.is_subagent:
-            rest = max(0, chat.steps[0].prompt - chat.floor_parts.total())
-            for part, tokens in [*chat.floor_parts.items(), ("the rest", rest)]:
+            rests.append(max(0, chat.steps[0].prompt - chat.floor_parts.total()))
+            for part, tokens in chat.floor_parts.items():
                 sizes[part].append(tokens)
-    return {
-        part: round(median(sizes[part]))
-        for part in sorted(sizes, key=lambda part: (part == "the rest", part))
-    }
+    medians = {part: round(median(sizes[part])) for part in sorted(sizes)}
+    return medians | {"the rest": round(median(rests))} if rests else {}

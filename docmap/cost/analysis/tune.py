@@ -26,7 +26,7 @@ _USUAL_CEILING = 160_000
 _WORST_ERROR = 0.15
 
 
-class Option(NamedTuple):
+class Alternative(NamedTuple):
     trigger: int
     kept: int
     tokens: int
@@ -50,7 +50,7 @@ class Tuning(NamedTuple):
     steps: int
     money: float | None  # modelled under the real settings
     model_error: ModelError | None
-    options: list[Option]
+    options: list[Alternative]
     verdict: str
     recommended: tuple[int, int] | None = None
     snippet: str = ""
@@ -120,7 +120,7 @@ def _tune(chats: list[Conversation], prices: Prices, assumed: Settings) -> Tunin
 
 def _options(
     compaction: Compaction, replays: list[Replay], assumed: Settings, now: float, highest: float
-) -> list[Option]:
+) -> list[Alternative]:
     seen = [replay.real_settings(assumed).kept for replay in replays if replay.compacted_at]
     tails: Sequence[float] = _TAILS
     if not compaction.can_set_tail:
@@ -140,7 +140,7 @@ def _options(
             total = _sum(bills)
             reaching = sum(bill.compactions > 0 for bill in bills)
             options.append(
-                Option(
+                Alternative(
                     trigger=trigger,
                     kept=int(kept),
                     tokens=round(total.tokens),
@@ -175,6 +175,6 @@ def _sum(bills: list[Bill]) -> Bill:
     )
 
 
-def _snippet(compaction: Compaction, option: Option, window: int) -> str:
+def _snippet(compaction: Compaction, option: Alternative, window: int) -> str:
     ratio = round(option.trigger / (window or _USUAL_WINDOW), 3)
     return compaction.setting.format(trigger=option.trigger, kept=option.kept, ratio=ratio)

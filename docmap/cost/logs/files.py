@@ -44,13 +44,10 @@ def read_log(path: str) -> LogFile:
     with closing(_lines(path)) as lines:
         opening, first_lines = _recognise(lines)
         readers = [reader := opening.reader(path)]
-        for line in chain(first_lines, lines):
-            try:
-                record = orjson.loads(line)
-            except ValueError:
-                if (record := _parse_leniently(line)) is None:
-                    torn += not line.isspace()
-                    continue
+        for record in _records(chain(first_lines, lines)):
+            if record is None:
+                torn += 1
+                continue
             if _takes(reader, record):
                 continue
             another = _opening_in(record)
@@ -67,6 +64,16 @@ def working_folder(path: str) -> str:
     return opening.folder
 
 
+def _records(lines: Iterator[bytes]) -> Iterator[Any]:
+    """None stands for a torn one."""
+    for line in lines:
+        try:
+            yield orjson.loads(line)
+        except ValueError:
+            if not line.isspace():
+                yield from _parse_leniently(line) or [None]
+
+
 def _takes(reader: Reader, record: Any) -> bool:
     try:
         return reader.take(record)
@@ -79,7 +86,7 @@ def _recognise(lines: Iterator[bytes]) -> tuple[_Opening, list[bytes]]:
     first_lines = []
     for line in islice(lines, _OPENING_LINES):
         first_lines.append(line)
-        if opening := _opening_in(_parse_leniently(line)):
+        if opening := next(filter(None, map(_opening_in, _parse_leniently(line))), None):
             return opening, first_lines
     raise UnreadableError("not a log of DSH, Claude Code or Codex")
 
@@ -92,12 +99,21 @@ def _opening_in(record: Any) -> _Opening | None:
     return None
 
 
-def _parse_leniently(line: bytes) -> Any:
-    """Agents cut long text in the middle of a surrogate pair, which orjson refuses."""
+def _parse_leniently(line: bytes) -> list[Any]:
+    """The records of a line that orjson refuses; none if it is torn.
+
+    Agents cut long text in the middle of a surrogate pair. And where two logs were joined, the
+    last record of one may share a line with the first of the next.
+    """
+    records, position, decoder = [], 0, json.JSONDecoder()
     try:
-        return json.loads(line)
+        text = line.decode(json.detect_encoding(line), "surrogatepass").strip()
+        while position < len(text):
+            record, position = decoder.raw_decode(text, position)
+            records.append(record)
     except _MALFORMED:
-        return None
+        return []
+    return records
 
 
 def _lines(path: str) -> Generator[bytes]:

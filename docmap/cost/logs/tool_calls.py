@@ -5,11 +5,11 @@ from typing import Any
 
 from docmap.cost.logs.commands import command_actions
 from docmap.cost.logs.records import Action
+from docmap.scan.formats import DOC_SUFFIXES
 from docmap.tokens import count_tokens
 
-_DOC_PATH = re.compile(
-    r"(?m)^([^\s:][^:#\n]{0,300}\.(?:mdx?|mdc|markdown|rst|adoc|ipynb))(?=[:#]|$)"
-)
+_DOC_SUFFIX = "|".join(map(re.escape, DOC_SUFFIXES))
+_DOC_PATH = re.compile(rf"(?m)^([^\s:][^:#\n]{{0,300}}(?:{_DOC_SUFFIX}))(?=[:#]|$)")
 _SAMPLE = 600  # characters; results are most of a log, and too long to count in full
 
 

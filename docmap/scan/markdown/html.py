@@ -29,7 +29,7 @@ class HtmlReader:
         self._add_heading = add_heading
 
     def read(self, source: str, row: int) -> None:
-        source = _HIDDEN.sub(_line_breaks, source)
+        source = without_hidden(source)
         position = 0
         for match in _STRUCTURE.finditer(source):
             self._paragraphs(source[position : match.start()], row)
@@ -74,6 +74,11 @@ class HtmlReader:
                 cells.append(Cell(text, _span("rowspan", cell[1]), _span("colspan", cell[1])))
             if cells:
                 yield TableRow(row, row + body.rstrip().count("\n"), grid.next_row(cells))
+
+
+def without_hidden(source: str) -> str:
+    """Without comments, scripts and styles, but with as many lines."""
+    return _HIDDEN.sub(_line_breaks, source)
 
 
 def _split_at(pattern: re.Pattern[str], source: str) -> Iterator[tuple[re.Match[str], str]]:

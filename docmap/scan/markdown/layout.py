@@ -53,7 +53,7 @@ def find_shell(lines: list[str], leaves: list[Leaf]) -> range | None:
 
 
 def lines_of_code(leaves: list[Leaf]) -> set[int]:
-    """Without their fences."""
+    """The numbers of the lines inside code blocks, not counting their fences."""
     code = [leaf for leaf in leaves if leaf.kind == "code"]
     return {n for leaf in code for n in range(leaf.start + (leaf.info is not None), leaf.end)}
 
@@ -67,7 +67,7 @@ def imports(text: str) -> Iterator[str]:
 
 
 def without_block_comments(text: str) -> str:
-    """As Claude Code sends it."""
+    """The text as Claude Code sends it: without comments that stand on lines of their own."""
     return _BLOCK_COMMENT.sub(lambda match: match[0] if match[1] else "", text)
 
 

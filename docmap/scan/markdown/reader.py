@@ -27,6 +27,7 @@ _THEME_IMPORT = re.compile(r"""(?m)^import .* from ['"]@(?:theme|site|docusaurus
 _GENERATED = re.compile(
     r"\n[ \t]*(?:::: ?\w+\.\w|\{[%{]|[`:]{3}\{|import .* from |<[A-Z]\w*[\s/>])"
 )
+_MYST_SIGN = re.compile(r"(?m)^[`:]{3}\{[a-z-]{4,}\}|^\(\S+\)=$")
 _CONTAINER = re.compile(r"[:/]+\s*\{?\.?(?:callout-)?([\w.-]*)[^\s\[|]*[\s|]*(.*)")
 _CODE_SPAN_OR_EMPHASIS = re.compile(r"(`+)(.*?)\1|(?<!\w)(_{1,2})(\S.*?)\3(?!\w)|(\*|~~)(\S.*?)\5")
 _LISTING_TITLE = re.compile(r"""\b(?:title|filename)=["']([^"']+)["']| \[([^\[\]]+)\]$""")
@@ -46,6 +47,8 @@ def read(path: str, text: str) -> Document:
     )
     blocks = parse_blocks(text if text.endswith("\n") else f"{text}\n", is_mdx)
     builder.has_generated_anchors = _has_generated_parts(text, blocks.leaves)
+    if "\n%" in f"\n{text}" and (path.endswith(".myst") or _MYST_SIGN.search(text)):
+        blocks.leaves[:] = map(_without_myst_comments, blocks.leaves)
     if "<!-- docmap:" in text:
         with contextlib.suppress(DocmapError):  # `build` reports broken markers
             if shell := find_shell(builder.rows, blocks.leaves):
@@ -86,6 +89,8 @@ class MarkdownReader:
                 case "table":
                     self._table(leaf, row, inline)
                 case "html":
+                    if leaf.text.rfind("<!--") > max(0, leaf.text.rfind("-->")):
+                        _drop_rest_of_comment(blocks.leaves)
                     HtmlReader(self._builder, inline, self._add_heading).read(leaf.text, row)
                 case "marker":
                     self._marker(leaf, row, inline)
@@ -161,6 +166,23 @@ class MarkdownReader:
             self._builder.prose(row, note_label("tab", titled[1]), continues=leaf.continues)
         else:
             inline.plain(leaf.text, row)  # for the id in it
+
+
+def _without_myst_comments(leaf: Leaf) -> Leaf:
+    return (
+        leaf._replace(text=re.sub(r"(?m)^%.*", "", leaf.text)) if leaf.kind == "paragraph" else leaf
+    )
+
+
+def _drop_rest_of_comment(later_leaves: list[Leaf]) -> None:
+    """A comment that a block of HTML leaves open hides the blocks after it. The next is last."""
+    while later_leaves:
+        leaf = later_leaves.pop()
+        hidden, closer, rest = leaf.text.partition("-->")
+        if closer:
+            text = "\n" * hidden.count("\n") + rest
+            later_leaves.append(leaf._replace(kind="html", text=text))
+            return
 
 
 def _has_generated_parts(text: str, leaves: list[Leaf]) -> bool:

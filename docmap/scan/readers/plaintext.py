@@ -4,6 +4,7 @@ import re
 
 from docmap.scan.builder import Builder
 from docmap.scan.document import Document
+from docmap.scan.markdown.html import without_hidden
 from docmap.scan.slugs import word_slug
 
 _PARAGRAPH = re.compile(r"(?m)^[^\S\n]*+\S.*(?:\n[^\S\n]*+\S.*)*+")
@@ -15,6 +16,7 @@ _LONGEST_TITLE = 60  # characters, of one that is not underlined
 def read(path: str, text: str) -> Document:
     builder = Builder(path)
     builder.show(text)
+    text = without_hidden(text) if "-->" in text else text  # a README is often Markdown
     row, position, awaits_text = 1, 0, False
     for match in _PARAGRAPH.finditer(text):
         row += text.count("\n", position, match.start())

@@ -106,8 +106,9 @@ class _Reader:
             self._table(list(self._table_rows(node)), has_header=any(node.findall(nodes.thead)))
         elif isinstance(node, nodes.system_message):
             # What docutils could not make sense of, such as a ragged table, is still text.
-            for source in node.findall(nodes.literal_block) if node["level"] >= 3 else ():
-                self._code(node.get("line") or self._row, source.astext())
+            if node["level"] >= 3:
+                for source in node.findall(nodes.literal_block):
+                    self._code(node.get("line") or self._row, source.astext())
         elif not isinstance(node, (nodes.title, *_COMMENT_LIKE)):
             self.read_children(node)
 
@@ -210,8 +211,8 @@ class _Reader:
             yield self._placed(row, grid.next_row(cells))
 
     def _list_table_rows(self, node: Directive) -> Iterator[TableRow]:
-        for rows in node.children:
-            for row in rows.children if isinstance(rows, nodes.bullet_list) else ():
+        for rows in (child for child in node.children if isinstance(child, nodes.bullet_list)):
+            for row in rows.children:
                 cells = [cell for listed in row.children for cell in listed.children]
                 yield self._placed(row, row_text(map(self._cell, cells)))
 

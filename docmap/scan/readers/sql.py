@@ -120,7 +120,9 @@ class _Schema:
             table.comment = text
 
     def _parse(self, statement: SqlStatement, wanted: type[exp.Expr]) -> _Parsed | None:
-        for name in self._dialects if len(statement.text) <= _LONGEST_STATEMENT else ():
+        if len(statement.text) > _LONGEST_STATEMENT:
+            return None
+        for name in self._dialects:
             dialect = Dialect.get_or_raise(name)
             try:
                 tokens = dialect.tokenize(statement.text)
