@@ -57,7 +57,7 @@ def test_a_private_doc_is_searched_but_never_published(repo, hide):
         ("a.md", "# Guide\n\n[//]: # (tapir)\n\n- a <!--tapir-->\n\n|a|\n|-|\n|<!--tapir-->|"),
         ("a.md", "# Guide\n\n<p>Open <!-- a\n\n## tapir\n\ntapir --> it.</p>\n"),
         ("a.myst", "# Guide\n\n% The tapir is ours.\n\nOpen it."),
-        ("docs/README", "Guide\n\n<!--\n\ntapir\n\n-->\n\nOpen it, and then look inside it, too."),
+        ("docs/README", "Guide\n\n<!--\n\ntapir\n\n-->\n\n" + "Open it, and look inside. " * 3),
         ("a.mdx", "# Guide\n\n{/* tapir\n\ntapir */}\n\nOpen it."),
         ("a.rst", "Guide\n=====\n\n.. tapir\n   tapir\n\nOpen it."),
         ("a.adoc", "= Guide\n\n// tapir\n\n////\ntapir\n////\n\nOpen it."),

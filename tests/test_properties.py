@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 import yaml
 from conftest import Repo
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from docmap import DocMap, DocmapError
@@ -119,6 +119,7 @@ def test_every_hit_reads_back_within_budget(files, budget):
 
 
 @given(markdown | st.text(st.characters()), st.none() | markdown, st.integers(100, 2000))
+@example(query="\ud800", terms=None, budget=100)
 def test_no_query_raises_or_exceeds_its_budget(shared_clinic, query, terms, budget):
     reply = shared_clinic.docs.lookup(query, terms, budget)
     assert count_tokens(reply.text) <= budget

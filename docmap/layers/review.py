@@ -14,7 +14,7 @@ from docmap.layers.shell import true_labels
 from docmap.scan.document import Asset
 
 _FOLDER_LINE = re.compile(r" {0,3}[-*+]\s+`([^`]*/)`(.*)")
-_FILE_ENTRY = re.compile(r"[^,()]{1,200}\.\w+\s+\([^()]*+\),?")
+_FILE_ENTRY = re.compile(r"[^,()]{1,200}\.\w+\s+\((?:[^()]|\([^()]*+\))*+\),?")
 _CONFLICT_MARKER = re.compile(r"(<{7}|>{7}|\|{7})( .*)?|={7}")
 
 

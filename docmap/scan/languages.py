@@ -17,7 +17,14 @@ _FEWEST_WORDS_TO_JUDGE = 12
 
 def language_of(text: str) -> str:
     """Chinese and its neighbours borrow many English words, so a little of them goes a long way."""
-    words = "".join(text.split("`")[::2]).lower().encode().translate(_ONLY_LETTERS).decode().split()
+    words = (
+        "".join(text.split("`")[::2])
+        .lower()
+        .encode(errors="replace")
+        .translate(_ONLY_LETTERS)
+        .decode()
+        .split()
+    )
     if not text.isascii() and (language := _by_script(text, sum(map(len, words)))):
         return language
     if len(words) < _FEWEST_WORDS_TO_JUDGE:
