@@ -17,9 +17,9 @@ from fitting.sets import Case, LabelledSet, letters, within
 
 SMALL_REPO = 10  # files; each corpus is also cut down to this, so that verdicts hold for small ones
 # The share of right replies to call ok, without terms and with them.
-TRUSTED_IN_LARGE = {False: 0.92, True: 0.955}
+TRUSTED_IN_LARGE = {False: 0.925, True: 0.955}
 TRUSTED_IN_SMALL = {False: 0.76, True: 0.88}
-HOPELESS = {False: 0.01, True: 0.015}  # the share of right replies that may be called hopeless
+HOPELESS = {False: 0.008, True: 0.005}  # the share of right replies that may be called hopeless
 
 
 class Run(NamedTuple):

@@ -42,7 +42,10 @@ def passages_of(document: Document) -> Iterator[Indexed]:
         for part_number, part in enumerate(parts):
             head = [_heading_words(section)]
             if opens_file:
-                head, part = list(dict.fromkeys(head + names)), _summary(document, section) + part
+                head, part = (
+                    list(dict.fromkeys(head + names)),
+                    _summary(document, section, part) + part,
+                )
             body, code_lines, analysed = _analysed(part)
             own_links = _links_in(part, links) if links and part else []
             passage = Passage(
@@ -115,10 +118,12 @@ def _slice(block: Block, start: int, end: int) -> Block:
     )
 
 
-def _summary(document: Document, section: Section) -> list[Block]:
+def _summary(document: Document, section: Section, blocks: list[Block]) -> list[Block]:
     """What the front matter says of the file is searched with its first passage."""
     said = sentences(" ".join(document.description.split()), section.line)
-    statements = [*said, *sentences(document.keywords, section.line)]
+    in_text = {statement.text for block in blocks for statement in block.statements}
+    statements = [statement for statement in said if statement.text not in in_text]
+    statements += sentences(document.keywords, section.line)
     return [Block("summary", statements)] if statements else []
 
 

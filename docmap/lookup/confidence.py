@@ -11,6 +11,8 @@ from docmap.lookup.matching import Match, coverage
 from docmap.lookup.search import Search
 from docmap.lookup.weights import HOPELESS_BELOW, TABLES, TERM, weighted_sum
 
+# With terms, the first is fitted a negative weight: it tells how much of the best score comes from
+# the query's own words, and the terms are better evidence.
 _RANKING_SIGNALS = (
     "statement_of_query",
     "rare_in_file",

@@ -59,8 +59,10 @@ def compose(answer: Answer, budget: int) -> Reply:
     # If the docs lack what was asked for, quoting the nearest they have would only cost tokens.
     only_points = bool(lacking) and confidence.hopeless
     if not confidence.trusted:
-        lacking += lacking_terms(confidence.keywords, answer.search.lookup, answer.snapshot)
-    first_line = opening(answer, list(dict.fromkeys(lacking)), budget)
+        named = set(map(str.lower, lacking))
+        guesses = lacking_terms(confidence.keywords, answer.search.lookup, answer.snapshot)
+        lacking += [term for term in guesses if term.lower() not in named]
+    first_line = opening(answer, lacking, budget)
     if not sections:
         return Reply("none", first_line, [], 0)
     shown = sections[: _NEAREST if only_points else _most_hits(budget)]

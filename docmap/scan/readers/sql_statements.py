@@ -53,5 +53,5 @@ def _remarks(lead: str) -> list[str]:
     if re.search(r"(?i)insert\s+into|\bvalues\b|\(.*,.*\)\s*[,;]|/\*!|source (host|server)", last):
         return []
     lines = [line.strip(" \t-#*/=") for line in last.split("\n")]
-    stock = ("Table structure for", "Name: ", "Records of", "Dumping data", "TOC entry")
+    stock = ("Table structure for", "Name: ", "Records of", "Dump of", "Dumping data", "TOC entry")
     return [line for line in lines if line and not line.startswith(stock)]
