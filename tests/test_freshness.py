@@ -12,6 +12,7 @@ from tantivy import Document, Index, SchemaBuilder
 from docmap import DocMap
 from docmap.index import locations, passages, prepare
 from docmap.index.records import digest
+from docmap.scan import stamps
 
 DOC = {"docs/a.md": "# Animals\n\nThe walrus sleeps.\n"}
 
@@ -36,6 +37,14 @@ def test_an_edit_of_the_same_size_and_time_is_seen(repo):
         path.write_text(f"# Animals\n\nThe {animal} sleeps.\n")
         os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
         assert animal in repo.docs.read("docs/a.md").text
+
+
+def test_so_is_one_within_the_same_tick_of_a_coarse_clock(repo, monkeypatch):
+    monkeypatch.setattr(stamps, "CLOCK_TICK", 10**12)
+    monkeypatch.setattr(stamps, "_stamp_of", lambda status: status.st_size + 1)
+    for animal in ("badger", "ferret"):
+        repo.write({"a.md": f"The {animal} sleeps.\n"})
+        assert animal in repo.docs.read("a.md").text
 
 
 def test_only_what_changed_is_indexed_again(clinic):

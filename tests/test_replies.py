@@ -214,3 +214,10 @@ def test_a_quote_does_not_end_at_a_colon(repo):
     steps = "".join(f"- Step {n} of the many that it takes.\n" for n in range(30))
     excerpt = excerpt_of(repo, f"Free the kestrel as follows:\n\n{steps}", "kestrel")
     assert "as follows:\n- Step 0" in excerpt
+
+
+def test_a_successor_comes_first_however_well_the_old_text_matches(repo):
+    old = f"---\nsuperseded_by: new.md\n---\n{OLD_TEXT}"
+    repo.write({"a.md": old, "new.md": "## Session\n\nA session timeout is an hour.\n"})
+    reply = repo.docs.lookup("the session timeout is a day")
+    assert [hit.path for hit in reply.hits] == ["new.md", "a.md"]

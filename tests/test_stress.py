@@ -64,7 +64,7 @@ while time.time() < deadline:
 """
 
 
-def test_eight_readers_two_builders_and_changing_files(clinic):
+def test_eight_readers_two_builders_and_changing_files(clinic, home):
     scripts = [[READER, str(number)] for number in range(8)] + [[BUILDER]] * 2
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
     processes = [
@@ -74,6 +74,7 @@ def test_eight_readers_two_builders_and_changing_files(clinic):
     assert [(process.communicate(timeout=120)[0], process.returncode) for process in processes] == [
         (b"", 0)
     ] * 10
+    assert not (home / ".cache/docmap").exists()  # none gave up on the shared index
 
 
 def test_an_edit_to_the_shells_file_during_a_build_is_kept(repo):
