@@ -91,7 +91,7 @@ def test_a_no_is_short_and_says_what_was_searched(shared_clinic):
     assert reply.status == "weak"
     assert opening.startswith("docmap: weak match. Not in the docs: Kafka ")
     assert opening.endswith(
-        f"Zookeeper. Searched all of {len(shared_clinic.mapped())} files. Nearest:"
+        f"Zookeeper. Searched all of {len(shared_clinic.mapped())} files. Nearest other topics:"
     )
     assert 1 <= len(pointers) == len(reply.hits) <= 2
     assert count_tokens(reply.text) < 90
@@ -221,3 +221,10 @@ def test_a_successor_comes_first_however_well_the_old_text_matches(repo):
     repo.write({"a.md": old, "new.md": "## Session\n\nA session timeout is an hour.\n"})
     reply = repo.docs.lookup("the session timeout is a day")
     assert [hit.path for hit in reply.hits] == ["new.md", "a.md"]
+
+
+def test_an_introduction_brings_its_subsections(repo):
+    text = "# Errors\n\n## Retries\n\nThrottled calls are retried.\n\n### Values\n\nEight times.\n"
+    reply = repo.write(OTHERS | {"a.md": text}).docs.lookup("throttled")
+    assert "[in full but for its subsections]" in reply.text
+    assert [hit.excerpt for hit in reply.hits] == ["Throttled calls are retried.", "Eight times."]

@@ -37,6 +37,7 @@ def passages_of(document: Document) -> Iterator[Indexed]:
         above = headings[:-1] if section.level else headings
         trail = path_terms + analyse("\n".join(dict.fromkeys([*names, *above])))
         standing = asset.standing or next(filter(None, map(standing_in_title, headings)), "")
+        next_level = sections[number + 1].level if number + 1 < len(sections) else 0
         has_include = bisect_left(includes, section.line) < bisect_right(includes, section.end_line)
         parts, text_hash = _cut(blocks, -(-section.tokens // PASSAGE_TOKENS)), _hash(blocks)
         for part_number, part in enumerate(parts):
@@ -66,6 +67,7 @@ def passages_of(document: Document) -> Iterator[Indexed]:
                 language=asset.language,
                 standing=standing,
                 successor=asset.successor,
+                has_subsections=0 < section.level < next_level,
                 has_include=has_include,
                 opens_file=opens_file,
                 link_share=_link_share(part, own_links) if own_links else 0,

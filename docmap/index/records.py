@@ -40,6 +40,7 @@ class Passage(NamedTuple):
     language: str  # of its file
     standing: Standing  # of its file, or else of its section
     successor: str
+    has_subsections: bool
     has_include: bool  # its section pulls in text that only `read` shows
     opens_file: bool
     link_share: float  # how much of it is links, as in a list of contents

@@ -18,6 +18,9 @@ def explain(answer: Answer) -> str:
         best = found.passages[0]
         ref = section_ref(best.passage.path, best.passage.anchor, best.passage.section_line)
         lines.append(f"{place}. {ref}  score {best.score:.2f}, chance {found.chance:.0%}")
+        if not best.signals:
+            lines.append("   a subsection of the first hit")
+            continue
         lines.append(f"   signals: {_contributions(best.signals, SIGNAL)}")
         strongest = {match.group: match for match in best.matches}.values()
         for match in sorted(strongest, key=lambda match: -match.term.weight)[:_MATCHES_SHOWN]:

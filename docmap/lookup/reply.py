@@ -70,7 +70,9 @@ def compose(answer: Answer, budget: int) -> Reply:
 
     def render() -> str:
         left_out = 0 if only_points else len(sections) - len(drafts)
-        return _render(first_line + " Nearest:" if only_points else first_line, drafts, left_out)
+        return _render(
+            first_line + " Nearest other topics:" if only_points else first_line, drafts, left_out
+        )
 
     limit = int(budget * _FILL)
     most = limit if only_points else count_tokens(first_line) + _MOST_FOR_REFERENCES * budget
@@ -169,7 +171,8 @@ def _notes(passage: Passage, in_full: bool) -> str:
         standing = "a plan"
     elif passage.successor:
         standing += f"; now {shorten(passage.successor, 40)}"
-    return ", ".join(filter(None, [standing, "in full" if in_full else ""]))
+    whole = "in full but for its subsections" if passage.has_subsections else "in full"
+    return ", ".join(filter(None, [standing, whole if in_full else ""]))
 
 
 def _trail(passage: Passage, titles: list[str], ref: str, count: int) -> str:

@@ -10,6 +10,7 @@ from docmap.errors import DocmapError
 from docmap.index.records import Passage
 from docmap.index.snapshot import Snapshot
 from docmap.index.terms import phrase
+from docmap.lookup import subsections
 from docmap.lookup.candidates import find_candidates
 from docmap.lookup.copies import is_another_old_version, is_copy, is_translation
 from docmap.lookup.pasted import essence
@@ -78,7 +79,8 @@ def search(lookup: Lookup, snapshot: Snapshot) -> Search:
     ranked = rank(candidates, groups, phrases, snapshot)
     # The more sections are read, the smaller each one's chance, so the cut falls with their number.
     sections = _sections(ranked, RELEVANCE_CUT * _FEWEST_CANDIDATES / count)
-    return Search(lookup, query, terms, groups, ranked, _current_first(sections), snapshot)
+    sections = _with_subsections(_current_first(sections), snapshot)
+    return Search(lookup, query, terms, groups, ranked, sections, snapshot)
 
 
 def _within_limits(lookup: Lookup) -> str:
@@ -106,6 +108,19 @@ def _sections(ranked: list[Scored], cut: float) -> list[FoundSection]:
             total += found.chance
     return [
         one._replace(chance=one.chance / total) for one in distinct if one.chance >= cut * total
+    ]
+
+
+def _with_subsections(sections: list[FoundSection], snapshot: Snapshot) -> list[FoundSection]:
+    """They go after the hits that matched by themselves."""
+    if not sections:
+        return sections
+    present = {(found.best.path, found.best.section_number) for found in sections}
+    chance = sections[0].chance * subsections.SHARE
+    return sections + [
+        FoundSection(chance, [scored])
+        for scored in subsections.introduced_by(sections[0].passages[0], snapshot)
+        if (scored.passage.path, scored.passage.section_number) not in present
     ]
 
 

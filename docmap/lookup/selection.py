@@ -9,6 +9,7 @@ from docmap.lookup.units import Unit, units_of
 # A token is spent only if it adds at least this to the chance that the reply holds the answer.
 _WORTHWHILE = 0.00035
 _DOUBT = 0.65  # below 1, the runners-up get more than their chances alone would earn
+_WHOLE_SECTION = 1.5  # it is worth more than its parts, since any gap tempts an agent to read it
 _RANGE_TOKENS = 6  # for the lines of a section, which are given once it is quoted
 _SHORT_SECTION = 130  # tokens; the best hit is shown in full if it is no longer
 _SMALL_REST = 45  # tokens; so little is not left out of a section, list or table that is quoted
@@ -26,6 +27,7 @@ class Source(NamedTuple):
 class _Offer(NamedTuple):
     source: Source
     unit: Unit
+    worth: float = 1  # a factor on its chance
 
     @property
     def places(self) -> list[int]:
@@ -36,7 +38,9 @@ class _Offer(NamedTuple):
         return excerpt.cost(self.places) + (0 if excerpt.shown else _RANGE_TOKENS)
 
     def chance(self) -> float:
-        return float(self.source.chance**_DOUBT * self.source.excerpt.chance(self.places))
+        return float(
+            self.worth * self.source.chance**_DOUBT * self.source.excerpt.chance(self.places)
+        )
 
 
 def choose(sources: list[Source], room: int, budget: int) -> None:
@@ -50,6 +54,7 @@ def choose(sources: list[Source], room: int, budget: int) -> None:
     if not offers:
         return
     room -= _lead(offers, room, budget)
+    offers += filter(None, map(_whole_section, sources))
     worthwhile = _WORTHWHILE * (LOOKUP_TOKENS / budget) ** 2
     taken = []
     for offer in sorted(offers, key=lambda offer: -offer.chance() / max(1, offer.cost())):
@@ -63,6 +68,14 @@ def choose(sources: list[Source], room: int, budget: int) -> None:
         whole = range(len(source.excerpt.quotables))
         for span in [*structures, whole]:
             room -= _complete(source.excerpt, span, min(room, _SMALL_REST))
+
+
+def _whole_section(source: Source) -> _Offer | None:
+    quotables = source.excerpt.quotables
+    first = sum(quotable.block.kind == "summary" for quotable in quotables)
+    if not (whole := range(first, len(quotables))):
+        return None
+    return _Offer(source, Unit(whole, range(0), whole), _WHOLE_SECTION)
 
 
 def _lead(offers: list[_Offer], room: int, budget: int) -> int:
