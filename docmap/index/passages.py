@@ -26,7 +26,8 @@ def passages_of(document: Document) -> Iterator[Indexed]:
     """Text above the first heading gets a passage only if it says something."""
     asset, sections = document.outline.asset, document.outline.sections
     names = list(dict.fromkeys([asset.title, *asset.aliases]))
-    path_terms = analyse(page_name(asset.path).replace("/", " "))
+    page = page_name(asset.path)
+    path_terms = analyse(page.replace("/", " "))
     links = sorted(document.outline.links)
     includes = sorted(include.line for include in document.outline.includes)
     opens_file = True
@@ -62,6 +63,7 @@ def passages_of(document: Document) -> Iterator[Indexed]:
                 section_hash=text_hash,
                 anchor=section.anchor,
                 headings=[title for title in headings if title],
+                page=page,
                 title=asset.title,
                 kind=asset.kind,
                 language=asset.language,

@@ -84,11 +84,9 @@ def _file_fields(document: Document, tags: list[str]) -> Fields:
     outline, text = document.outline, document.text
     path = outline.asset.path
     cited = set()
-    for written in {link.target for link in outline.links if link.kind != "image"}:
+    for written in {link.target for link in outline.links if "#" in link.target}:
         if target := link_target(path, written):
-            page = page_name(target.path)
-            cited |= {schema.citation_tag(page, target.anchor), schema.citation_tag(page, "")}
-    cited.discard(schema.citation_tag(page_name(path), ""))
+            cited.add(schema.citation_tag(page_name(target.path), target.anchor))
     anchors = [schema.anchor_tag(section.anchor) for section in outline.sections]
     lines = [] if isinstance(text.lines, range) else text.lines
     return {

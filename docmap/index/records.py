@@ -35,6 +35,7 @@ class Passage(NamedTuple):
     section_hash: int  # of the section's text, to find copies by
     anchor: str
     headings: Sequence[str]  # outermost first
+    page: str  # its file's path as links spell it
     title: str  # of its file
     kind: str  # of its file
     language: str  # of its file

@@ -12,7 +12,6 @@ from docmap.lookup.matching import Match, Matcher, coverage
 from docmap.lookup.phrases import Phrases
 from docmap.lookup.query_terms import TermGroup
 from docmap.lookup.weights import BM25, SIGNAL, weighted_sum
-from docmap.scan.formats import page_name
 from docmap.scan.kinds import is_changelog, is_peripheral
 
 # A longer question gives larger scores, but also more reliable ones. So the evidence is divided by
@@ -100,7 +99,6 @@ def _file_of(candidates: list[list[Match]]) -> _File:
 def _shares(passage: Passage, matches: list[Match], file: _File, groups: list[TermGroup]) -> Shares:
     code = set(passage.code_lines)
     return {
-        "coverage": [1.0] * len(matches),
         "outside_code": [bool(m.head or m.trail) or not code.issuperset(m.body) for m in matches],
         # The words that name a file's topic do not tell its sections apart.
         "rare_in_file": [file.rarity[match.group] for match in matches],
@@ -136,18 +134,13 @@ def _heading_covered(passage: Passage, matches: list[Match]) -> float:
 
 def _priors(passage: Passage, snapshot: Snapshot) -> dict[str, float]:
     """What speaks for a passage whatever the question."""
-    page = page_name(passage.path)
-    links_to_file = snapshot.frequency((citation_tag(page, ""),), "tag")
-    links_to_section = 0
+    links = 0
     if passage.anchor:
-        links_to_section = snapshot.frequency((citation_tag(page, passage.anchor),), "tag")
+        links = snapshot.frequency((citation_tag(passage.page, passage.anchor),), "tag")
     return {
-        "links_to_file": log(1 + links_to_file),
-        "links_to_section": log(1 + links_to_section),
+        "links_to_section": log(1 + links),
         "opens_file": passage.opens_file,
         "deep_in_section": passage.part > 0,
-        "passages_in_section": log(passage.parts),
-        "sections_in_file": log(passage.section_count),
         "length": log(50 + passage.length),
         "written_for_agents": passage.kind != "doc",
         "changelog": is_changelog(passage.path),

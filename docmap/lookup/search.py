@@ -1,6 +1,5 @@
 """From a question to its sections, best first."""
 
-import re
 from collections.abc import Sequence
 from math import exp
 from typing import NamedTuple
@@ -22,6 +21,7 @@ from docmap.lookup.ranking import Scored, is_outdated, rank
 MAX_QUERY_CHARACTERS = 10_000
 MAX_PASTED_CHARACTERS = 200_000  # before its stack frames and its routine lines are taken out
 RELEVANCE_CUT = 0.01  # a section less likely than this to be the answer is no hit
+_TERM_SEPARATORS = str.maketrans(",，、;；", "     ")
 _MAX_GROUPS = 150
 _FEWEST_CANDIDATES, _MOST_CANDIDATES = 40, 2000
 _TOKENS_PER_CANDIDATE = 25
@@ -36,7 +36,7 @@ class Lookup(NamedTuple):
     budget: int = LOOKUP_TOKENS
 
     def each_term(self) -> list[str]:
-        words = re.split(r"[\s,，、;；]+", self.terms)
+        words = self.terms.translate(_TERM_SEPARATORS).split()
         return [word for word in dict.fromkeys(words) if len(word) > 1 and phrase(word)]
 
     def repeated_terms(self) -> list[str]:

@@ -49,7 +49,7 @@ def load_statements(found: FoundSection, lookup: Lookup, snapshot: Snapshot) -> 
     _add_signals(quotables, matches)
     asked_for = types_asked_for(lookup.query)
     for quotable in quotables:
-        quotable.signals.update(type_signals(asked_for, quotable.statement.text))
+        quotable.signals.update(type_signals(asked_for, quotable.statement))
     reaches_end = parts[-1] == best.passage.parts - 1 and not best.passage.has_include
     return SectionText(_with_chances(quotables), reaches_end)
 

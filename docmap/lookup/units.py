@@ -15,7 +15,7 @@ _LONG_SENTENCE = 90  # a longer one may be split at its semicolons
 _LONG_LEAD_IN = 50
 _FEWEST_OF_CODE = 30  # a lone line of a long listing says too little
 
-_OPENER = re.compile(r"""\s(')[{\[]?$|<<-?\s*['"]?([A-Z]+)['"]?$""")
+_OPENER = r"""\s(')[{\[]?$|<<-?\s*['"]?([A-Z]+)['"]?$"""
 _Boundary = Callable[[Quotable, Quotable], bool]  # whether a part opens between two statements
 
 
@@ -80,7 +80,7 @@ def _is_left_open(lines: range, quotables: list[Quotable]) -> bool:
     for text in (quotables[n].statement.text.strip() for n in lines):
         if closer:
             closer = "" if closer in text else closer
-        elif opener := _OPENER.search(text):
+        elif opener := re.search(_OPENER, text):
             closer = opener[1] or opener[2]
     return bool(closer)
 

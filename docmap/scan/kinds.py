@@ -29,10 +29,10 @@ _PERIPHERAL_FOLDERS = (
 _INSTRUCTIONS = r"(^|/)((AGENTS|CLAUDE|GEMINI|QWEN)(\.local|\.override)?|copilot-instructions)\.md$"
 _RULE = r"(^|/)(\.[\w-]+/(rules|steering)|\.clinerules)/|\.instructions\.md$|\.mdc$"
 _SKILL = r"(^|/)(SKILL|\.(dsh|agents)/skills/(?!README\.)[^/]+)\.md$"
-_CHANGELOG = (
-    r"(?i)(^|/)(\.changeset|change.?log|changes|history|news|release.?notes)s?[./_-]"
-    r"|变更记录|更新日志"
-)
+_CHANGELOG_NAMES = {
+    "changelog", "changelogs", "changes", "changeset", "history", "news", "releasenotes",
+    "release-notes", "release_notes", "变更记录", "更新日志",
+}  # fmt: skip
 
 
 def kind_of(path: str) -> str:
@@ -76,4 +76,5 @@ def is_peripheral(path: str) -> bool:
 
 
 def is_changelog(path: str) -> bool:
-    return re.search(_CHANGELOG, path) is not None
+    names = (part.lstrip(".").partition(".")[0] for part in path.lower().split("/"))
+    return not _CHANGELOG_NAMES.isdisjoint(names)

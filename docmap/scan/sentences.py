@@ -8,23 +8,21 @@ from docmap.scan.document import Statement
 MAX_STATEMENT = 2000  # characters; longer text is cut into several statements
 _FIRST_WIDE = "\u2e80"  # Chinese and its punctuation lie above this
 
-_SENTENCE_END = re.compile(
-    r"""
+# It is compiled on first use, since a lookup needs only `joined`.
+_SENTENCE_END = r"""(?x)
     `[^`]*` | （[^（）]{0,200}）            # no sentence ends inside these
     | (?P<end>
         [。！？；]
         | [.!?] (?<![\s.]\w\.) (?<!^\d\.)  # not after an initial, "e.g" or a list's number
           (?=\s+[A-Z`\[*])
       ) (?![”）)」*])
-    """,
-    re.VERBOSE,
-)
+"""
 
 
 def sentences(text: str, line: int) -> Iterator[Statement]:
     """`text` is a paragraph that starts on `line`, with its line breaks still in it."""
     start = 0
-    for match in _SENTENCE_END.finditer(text):
+    for match in re.finditer(_SENTENCE_END, text):
         if match.lastgroup:
             yield from _sentence(text[start : match.end()], line)
             line += text.count("\n", start, match.end())
