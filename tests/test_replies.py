@@ -228,3 +228,9 @@ def test_an_introduction_brings_its_subsections(repo):
     reply = repo.write(OTHERS | {"a.md": text}).docs.lookup("throttled")
     assert "[in full but for its subsections]" in reply.text
     assert [hit.excerpt for hit in reply.hits] == ["Throttled calls are retried.", "Eight times."]
+
+
+def test_nor_does_one_that_finishes_its_paragraph(repo):
+    rows = "".join(f'{{"state": "number {n}", "since": "some long time ago"}}\n' for n in range(90))
+    body = f"The kestrel file lies by the archives. It holds one of:\n\n```\n{rows}```"
+    assert ":\n…" not in excerpt_of(repo, body, "kestrel archives")

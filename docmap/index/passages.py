@@ -102,7 +102,9 @@ def _cut(blocks: list[Block], count: int) -> list[list[Block]]:
         is_long = sum(len(statement.text) for statement in block.statements) >= _LONG_BLOCK
         has_many_rows = is_long and block.kind in ("table", "code")
         for number, statement in enumerate(block.statements):
-            is_good_place = has_many_rows if number else not follows_lead_in
+            is_good_place = not follows_lead_in
+            if number:  # a backslash carries a command on to the next line
+                is_good_place = has_many_rows and block.statements[number - 1].text[-1] != "\\"
             if size and size >= (share if is_good_place else share + max(share, _LONG_BLOCK)):
                 if number > start:
                     parts[-1].append(_slice(block, start, number))

@@ -98,10 +98,12 @@ def _lead(offers: list[_Offer], room: int, budget: int) -> int:
 
 
 def _complete(excerpt: Excerpt, span: range, room: int) -> int:
-    """Show all of `span` if that fits. Returns the cost."""
+    """Show all of `span` if that fits, but for a lead-in to what is not shown. Returns the cost."""
     places = [
         n for n in span if n not in excerpt.shown and excerpt.quotables[n].block.kind != "summary"
     ]
+    if span.stop < len(excerpt.quotables) and span.stop not in excerpt.shown:
+        places = [n for n in places if n != span[-1] or not excerpt.quotables[n].statement.leads_in]
     if not places or (cost := excerpt.cost(places)) > room:
         return 0
     excerpt.show(places)
