@@ -71,6 +71,7 @@ def _match_signals(search: Search, matches: list[Match]) -> dict[str, float]:
     unit = snapshot.rarity(1) ** TERM["rarity"]
     size = min(max(snapshot.size.passages, _SMALLEST_FITTED), _LARGEST_FITTED)
     found = coverage(matches)
+    identifiers = [match.term.weight for match in matches if match.term.kind == "identifier"]
     return {
         "bias": 1,
         "small_repo": max(0, log(_LARGE_REPO / size)) / 3,
@@ -79,11 +80,7 @@ def _match_signals(search: Search, matches: list[Match]) -> dict[str, float]:
         "best_score": best.signals["passage"],
         "best_chance": search.sections[0].chance,
         **{name: best.signals[name] for name in _RANKING_SIGNALS},
-        "identifier": max(
-            [m.term.weight for m in matches if m.term.kind == "identifier"], default=0
-        )
-        / unit
-        / 10,
+        "identifier": max(identifiers, default=0) / unit / 10,
         "across_languages": coverage(m for m in matches if m.term.is_translation) / found,
     }
 

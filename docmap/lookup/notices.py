@@ -2,6 +2,7 @@
 
 from docmap.index.manifest import Manifest
 from docmap.lookup.answering import Answer
+from docmap.lookup.lacking import lacking_terms
 from docmap.tokens import shorten
 
 _LACKING_SHOWN = 6
@@ -10,6 +11,10 @@ _UNSEARCHED_SHOWN = 3
 
 def opening(answer: Answer, lacking: list[str], budget: int) -> str:
     """The reply's first line; empty if there is nothing to warn of."""
+    if not answer.confidence.trusted:
+        named = set(map(str.lower, lacking))
+        guesses = lacking_terms(answer.confidence.keywords, answer.search.lookup, answer.snapshot)
+        lacking = lacking + [term for term in guesses if term.lower() not in named]
     sentences = []
     if not answer.search.sections:
         scope = " under that path or kind" if answer.search.lookup.filters else ""

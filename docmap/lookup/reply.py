@@ -6,7 +6,7 @@ from docmap.config import LOOKUP_TOKENS
 from docmap.index.records import Passage
 from docmap.lookup.answering import Answer
 from docmap.lookup.excerpts import GAP, Excerpt
-from docmap.lookup.lacking import lacking_terms, lacking_words
+from docmap.lookup.lacking import lacking_words
 from docmap.lookup.notices import opening
 from docmap.lookup.search import FoundSection
 from docmap.lookup.selection import Source, choose
@@ -25,6 +25,7 @@ _DEEP = 700  # tokens into a section, past which a reference to its heading is n
 _TITLE_TOKENS = 16
 _LONG_ANCHOR = 22  # tokens; a line number and a shortened title cost less
 _VAGUE_TITLE = 5  # tokens
+_NO_TEXT = SectionText([], reaches_end=False)
 
 
 class Hit(NamedTuple):
@@ -56,43 +57,48 @@ class _Draft(NamedTuple):
 def compose(answer: Answer, budget: int) -> Reply:
     sections, confidence = answer.search.sections, answer.confidence
     lacking = lacking_words(confidence.keywords, answer.search.lookup, answer.snapshot)
-    # If the docs lack what was asked for, quoting the nearest they have would only cost tokens.
-    only_points = bool(lacking) and confidence.hopeless
-    if not confidence.trusted:
-        named = set(map(str.lower, lacking))
-        guesses = lacking_terms(confidence.keywords, answer.search.lookup, answer.snapshot)
-        lacking += [term for term in guesses if term.lower() not in named]
     first_line = opening(answer, lacking, budget)
     if not sections:
         return Reply("none", first_line, [], 0)
-    shown = sections[: _NEAREST if only_points else _most_hits(budget)]
-    drafts = [_draft(found, not only_points, budget, answer) for found in shown]
+    if lacking and confidence.hopeless:
+        text, drafts = _only_pointers(answer, first_line, budget)
+    else:
+        text, drafts = _with_quotes(answer, first_line, budget)
+    status: Literal["ok", "weak"] = "ok" if confidence.trusted else "weak"
+    return Reply(status, text, list(map(_hit, drafts)), len(sections))
+
+
+def _only_pointers(answer: Answer, first_line: str, budget: int) -> tuple[str, list[_Draft]]:
+    """If the docs lack what was asked for, quoting the nearest they have would only cost tokens."""
+    first_line += " Nearest other topics:"
+    drafts = [_Draft(found, Excerpt(_NO_TEXT, [])) for found in answer.search.sections[:_NEAREST]]
+    if count_tokens(_render(first_line, drafts, 0)) > budget * _FILL:
+        drafts = drafts[:1]
+    return shorten(_render(first_line, drafts, 0), budget), drafts
+
+
+def _with_quotes(answer: Answer, first_line: str, budget: int) -> tuple[str, list[_Draft]]:
+    sections, limit = answer.search.sections, int(budget * _FILL)
+    drafts = [_draft(found, budget, answer) for found in sections[: _most_hits(budget)]]
 
     def render() -> str:
-        left_out = 0 if only_points else len(sections) - len(drafts)
-        return _render(
-            first_line + " Nearest other topics:" if only_points else first_line, drafts, left_out
-        )
+        return _render(first_line, drafts, left_out=len(sections) - len(drafts))
 
-    limit = int(budget * _FILL)
-    most = limit if only_points else count_tokens(first_line) + _MOST_FOR_REFERENCES * budget
+    most = count_tokens(first_line) + _MOST_FOR_REFERENCES * budget
     while len(drafts) > 1 and count_tokens(render()) > most:
         del drafts[-max(1, len(drafts) // 20) :]
-    room = limit - count_tokens(text := render())
-    doubt = _HOPELESS_CHANCE if confidence.hopeless else 1
+    room = limit - count_tokens(render())
+    doubt = _HOPELESS_CHANCE if answer.confidence.hopeless else 1
+    sources = [Source(draft.found.chance * doubt, draft.excerpt) for draft in drafts]
     # The costs of the pieces do not quite add up to that of the whole, so it may take another try.
     for _ in range(5):
-        sources = [Source(draft.found.chance * doubt, draft.excerpt) for draft in drafts]
         choose(sources, room, budget)
         if (excess := count_tokens(text := render()) - limit) <= 0:
-            break
+            return text, drafts
         room -= excess + 2
         for draft in drafts:
             draft.excerpt.shown.clear()
-    else:
-        text = shorten(render(), budget)
-    status: Literal["ok", "weak"] = "ok" if confidence.trusted else "weak"
-    return Reply(status, text, list(map(_hit, drafts)), len(sections))
+    return shorten(render(), budget), drafts
 
 
 def _most_hits(budget: int) -> int:
@@ -100,10 +106,10 @@ def _most_hits(budget: int) -> int:
     return max(2, usual + max(0, budget - LOOKUP_TOKENS) // _TOKENS_PER_FURTHER_HIT)
 
 
-def _draft(found: FoundSection, may_quote: bool, budget: int, answer: Answer) -> _Draft:
-    loaded = SectionText([], reaches_end=False)
+def _draft(found: FoundSection, budget: int, answer: Answer) -> _Draft:
+    loaded = _NO_TEXT
     is_best = found is answer.search.sections[0]
-    if may_quote and (is_best or found.chance >= _WORTH_QUOTING * (LOOKUP_TOKENS / budget) ** 2):
+    if is_best or found.chance >= _WORTH_QUOTING * (LOOKUP_TOKENS / budget) ** 2:
         loaded = load_statements(found, answer.search.lookup, answer.snapshot)
     return _Draft(found, Excerpt(loaded, [m for one in found.passages[:3] for m in one.matches]))
 
