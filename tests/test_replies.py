@@ -3,6 +3,7 @@
 import re
 
 import pytest
+from conftest import PROJECT
 
 from docmap.tokens import count_tokens
 
@@ -234,3 +235,11 @@ def test_nor_does_one_that_finishes_its_paragraph(repo):
     rows = "".join(f'{{"state": "number {n}", "since": "some long time ago"}}\n' for n in range(90))
     body = f"The kestrel file lies by the archives. It holds one of:\n\n```\n{rows}```"
     assert ":\n…" not in excerpt_of(repo, body, "kestrel archives")
+
+
+def test_a_small_repo_still_quotes_what_may_answer(repo):
+    corpus = PROJECT / "benchmarks/sets/fintech-en/corpus"
+    repo.write({file.relative_to(corpus): file.read_bytes() for file in corpus.rglob("*.md")})
+    reply = repo.docs.lookup("client's payment bounced again", "employer debit bounced NSF")
+    assert "Not in the docs: bounced" in reply.text
+    assert len(reply.hits) <= 2 and reply.hits[0].excerpt

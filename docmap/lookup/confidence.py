@@ -21,6 +21,7 @@ _RANKING_SIGNALS = (
     "whole_terms",
     "length",
 )
+_BENEFIT_OF_DOUBT = 4  # in log-odds, for a repo of 50 passages
 _LARGE_REPO = 1000  # passages
 _SMALLEST_FITTED, _LARGEST_FITTED = 50, 5000  # passages; beyond these the fit says nothing
 
@@ -28,6 +29,7 @@ _SMALLEST_FITTED, _LARGEST_FITTED = 50, 5000  # passages; beyond these the fit s
 class Confidence(NamedTuple):
     trusted: bool
     hopeless: bool  # replies as doubtful as this are hardly ever right
+    futile: bool  # it is so hopeless that nothing is worth quoting
     log_odds: float
     signals: dict[str, float]
     weights: dict[str, float]  # those that the signals were weighed with
@@ -39,7 +41,7 @@ def judge(search: Search) -> Confidence:
     matches = [match for passage in best for match in passage.matches]
     keywords = Keywords(_keywords(search, matches, False), _keywords(search, matches, True))
     if not matches:
-        return Confidence(False, True, 0, {}, {}, keywords)
+        return Confidence(False, True, True, 0, {}, {}, keywords)
     signals = _match_signals(search, matches) | _question_signals(search, keywords)
     signals |= _keyword_signals(keywords.of_query, "query")
     if keywords.of_terms:
@@ -52,7 +54,11 @@ def judge(search: Search) -> Confidence:
     has_only_scraps = not any(keyword.met for keyword in every)
     trusted = is_complete or (log_odds > 0 and not has_only_scraps)
     hopeless = not trusted and log_odds < HOPELESS_BELOW[table]
-    return Confidence(trusted, hopeless, log_odds, signals, TABLES[table], keywords)
+    # A few docs lack most words, even those of a question that they answer.
+    futile = (
+        hopeless and log_odds < HOPELESS_BELOW[table] - _BENEFIT_OF_DOUBT * signals["small_repo"]
+    )
+    return Confidence(trusted, hopeless, futile, log_odds, signals, TABLES[table], keywords)
 
 
 def _keywords(search: Search, matches: list[Match], from_terms: bool) -> list[Keyword]:

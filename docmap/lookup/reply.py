@@ -60,10 +60,11 @@ def compose(answer: Answer, budget: int) -> Reply:
     first_line = opening(answer, lacking, budget)
     if not sections:
         return Reply("none", first_line, [], 0)
-    if lacking and confidence.hopeless:
+    if lacking and confidence.futile:
         text, drafts = _only_pointers(answer, first_line, budget)
     else:
-        text, drafts = _with_quotes(answer, first_line, budget)
+        hits = _NEAREST if lacking and confidence.hopeless else _most_hits(budget)
+        text, drafts = _with_quotes(answer, first_line, hits, budget)
     status: Literal["ok", "weak"] = "ok" if confidence.trusted else "weak"
     return Reply(status, text, list(map(_hit, drafts)), len(sections))
 
@@ -77,9 +78,11 @@ def _only_pointers(answer: Answer, first_line: str, budget: int) -> tuple[str, l
     return shorten(_render(first_line, drafts, 0), budget), drafts
 
 
-def _with_quotes(answer: Answer, first_line: str, budget: int) -> tuple[str, list[_Draft]]:
+def _with_quotes(
+    answer: Answer, first_line: str, hits: int, budget: int
+) -> tuple[str, list[_Draft]]:
     sections, limit = answer.search.sections, int(budget * _FILL)
-    drafts = [_draft(found, budget, answer) for found in sections[: _most_hits(budget)]]
+    drafts = [_draft(found, budget, answer) for found in sections[:hits]]
 
     def render() -> str:
         return _render(first_line, drafts, left_out=len(sections) - len(drafts))
