@@ -37,13 +37,14 @@ bench: .venv/ready
 	$(BIN)/pip install --quiet --constraint requirements.lock jieba whoosh
 	$(BIN)/python benchmarks/speed.py $(DOCS) $(OPTIONS)
 
-# Drives the real DSH and Codex, which are large downloads, with a scripted model on loopback.
+# Drives the real agents, which are large downloads, with a scripted model. Linux only: they run
+# with an empty environment and no network but loopback. make hosts OPTIONS="-k codex"
+hosts: HOSTS_FOLDER ?= $(CURDIR)/.venv/hosts
 hosts: .venv/ready
-	$(PYTHON) -m venv .venv/dsh
-	.venv/dsh/bin/pip install --quiet deepseek-harness-runtime-bin==0.2.1rc2
-	npm install --silent --prefix .venv/codex @openai/codex@0.177.4
-	PATH="$(CURDIR)/$(BIN):$(CURDIR)/.venv/dsh/bin:$(CURDIR)/.venv/codex/node_modules/.bin:$$PATH" \
-		pytest tests/real_hosts.py
+	$(BIN)/python tests/real_hosts/agents.py "$(HOSTS_FOLDER)"
+	env -i PATH="$(CURDIR)/$(BIN):$$PATH:/usr/sbin" LANG=C.UTF-8 HOSTS_FOLDER="$(HOSTS_FOLDER)" \
+		unshare -rn sh -c 'ip link set lo up && exec pytest "$$@"' sh \
+		tests/real_hosts/scenarios.py $(OPTIONS)
 
 lock:
 	uv pip compile pyproject.toml --group test --group lint --universal --python-version $(VERSION) \
