@@ -15,7 +15,7 @@ from docmap.index.manifest import Manifest
 from docmap.index.schema import file_tag, folder_tag, kind_tag
 from docmap.index.snapshot import Snapshot
 from docmap.index.store import Request, Store
-from docmap.places.paths import mapped_folder, mapped_path, select
+from docmap.places.paths import NotFoundError, mapped_folder, mapped_path, select
 from docmap.scan.kinds import KINDS
 
 if TYPE_CHECKING:
@@ -127,12 +127,19 @@ class DocMap:
 
     def read(self, ref: Path, budget: int | None = None) -> Reading:
         """A section's source and its subsections. `ref` is `path#anchor`, `path:line` or a path."""
-        from docmap.layers.reading import read
+        from docmap.layers.reading import Reading, read
         from docmap.places.resolve import resolve
 
         def job(snapshot: Snapshot) -> Reading:
             tokens = _budget(budget, snapshot.manifest.config.budgets.read)
-            return read(resolve(os.fspath(ref), self.root, snapshot), tokens, self.root, snapshot)
+            try:
+                place = resolve(os.fspath(ref), self.root, snapshot)
+            except NotFoundError as error:
+                path = self._named(os.fspath(ref), snapshot, error)
+                if path.endswith("/"):
+                    return Reading(path, 1, 1, self.card(path, tokens).text, None)
+                place = resolve(path, self.root, snapshot)
+            return read(place, tokens, self.root, snapshot)
 
         return self._use(job)
 
@@ -144,9 +151,14 @@ class DocMap:
 
         def job(snapshot: Snapshot) -> CardPage:
             tokens = _budget(budget, snapshot.manifest.config.budgets.card)
-            if file := mapped_path(typed, self.root, snapshot):
-                return file_page(card_of(file, snapshot), tokens, page)
-            folder = mapped_folder(typed, self.root, snapshot)
+            try:
+                found = mapped_path(typed, self.root, snapshot)
+                found = found or f"{mapped_folder(typed, self.root, snapshot)}/"
+            except NotFoundError as error:
+                found = self._named(typed, snapshot, error)
+            if not found.endswith("/"):
+                return file_page(card_of(found, snapshot), tokens, page)
+            folder = found.rstrip("/")
             return folder_page(folder, self._assets([folder], snapshot), tokens, page)
 
         return self._use(job)
@@ -225,6 +237,11 @@ class DocMap:
         filters = [[] if folder_tag("") in places else places, list(map(kind_tag, _listed(kind)))]
         lookup = Lookup(query, " ".join(_listed(terms)), list(filter(None, filters)), budget)
         return answer(lookup, snapshot)
+
+    def _named(self, typed: str, snapshot: Snapshot, otherwise: NotFoundError) -> str:
+        from docmap.places.names import place_named
+
+        return place_named(typed, self.root, snapshot, otherwise)
 
     def _place_tag(self, typed: str, snapshot: Snapshot) -> str:
         file = mapped_path(typed, self.root, snapshot)

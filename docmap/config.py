@@ -31,10 +31,17 @@ class Budgets(NamedTuple):
     read: int = 1500
 
 
+class Pin(NamedTuple):
+    """A file or folder that the shell always names."""
+
+    path: str
+    when: str = ""  # to read it
+
+
 class Config(NamedTuple):
     include: Sequence[str] = ()
     exclude: Sequence[str] = ()
-    shell: str | None = "AGENTS.md"
+    shell: str | None = ""  # its file; empty to choose one, None for no shell
     budgets: Budgets = Budgets()
     agents: Sequence[str] = ()  # whose floor is checked; all, if none is named
     synonyms: Sequence[Sequence[str]] = ()  # groups of words that mean the same
@@ -42,11 +49,14 @@ class Config(NamedTuple):
     currency: str = "USD"
     prefer: Sequence[str] = ()  # patterns of docs that rank higher
     demote: Sequence[str] = ()  # patterns of docs that rank lower
+    pinned: Sequence[Pin] = ()
 
     @classmethod
     def from_json(cls, fields: list[Any]) -> Config:
         config = cls._make(fields)
-        return config._replace(budgets=Budgets(*config.budgets))
+        return config._replace(
+            budgets=Budgets(*config.budgets), pinned=list(map(Pin._make, config.pinned))
+        )
 
 
 def find_root(start: str) -> str:
@@ -81,6 +91,7 @@ def load_config(root: str) -> Config:
         "prefer": partial(_globs, root),
         "demote": partial(_globs, root),
         "shell": _shell,
+        "pinned": _pins,
         "budgets": _budgets,
         "agents": Node.texts,
         "synonyms": _synonyms,
@@ -119,6 +130,17 @@ def _shell(node: Node) -> str | None:
     if node.value.lower() in ("true", "on", "yes", ""):
         return Config().shell
     return _path_as_typed(node.value)
+
+
+def _pins(node: Node) -> list[Pin]:
+    pins = []
+    for item in node.items():
+        fields = item.mapping(Pin._fields) if item.pairs else {"path": item}
+        if not (path := fields["path"].text() if "path" in fields else ""):
+            raise item.error("a pinned entry needs a `path`.")
+        when = fields["when"].text() if "when" in fields else ""
+        pins.append(Pin(_path_as_typed(path).lstrip("/"), " ".join(when.split())))
+    return pins
 
 
 def _budgets(node: Node) -> Budgets:

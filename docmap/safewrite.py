@@ -4,7 +4,8 @@ import contextlib
 import os
 import shutil
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from typing import BinaryIO
 
 from docmap.errors import DocmapError
 from docmap.git import is_left_out
@@ -45,22 +46,36 @@ def write_file(path: str, data: bytes, expected: bytes | None = None) -> bool:
         with open(path, "wb") as stream:
             return stream.write(data) == len(data)
     path = os.path.realpath(path)
+    with _draft_for(path) as draft:
+        can_replace = not os.path.exists(path) or _make_alike(path, draft.name)
+        _fill(draft, data)
+        if expected is not None and expected != read_or_empty(path):
+            return False
+        if can_replace:
+            os.replace(draft.name, path)
+        else:
+            _overwrite(path, data)
+        return True
+
+
+def put_file(path: str, data: bytes, may_replace: bool = False) -> None:
+    """Make a file in one step. If it replaces a link, the other names keep their text."""
+    with _draft_for(path) as draft:
+        _fill(draft, data)
+        if os.path.lexists(path) and not may_replace:
+            raise FileExistsError(0, "it exists")
+        os.replace(draft.name, path)
+
+
+@contextlib.contextmanager
+def _draft_for(path: str) -> Iterator[BinaryIO]:
+    """An empty file beside it, which is gone afterwards."""
     folder, name = os.path.split(path)
     draft = os.path.join(folder, f".{name}.{os.urandom(4).hex()}.docmap-tmp")
     try:
         os.makedirs(folder, exist_ok=True)
         with open(draft, "xb") as file:
-            can_replace = not os.path.exists(path) or _make_alike(path, draft)
-            file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
-        if expected is not None and expected != read_or_empty(path):
-            return False
-        if can_replace:
-            os.replace(draft, path)
-        else:
-            _overwrite(path, data)
-        return True
+            yield file
     except OSError as error:
         raise DocmapError(
             f"cannot write {name} ({str(error.strerror).lower()}). It is unchanged."
@@ -68,6 +83,13 @@ def write_file(path: str, data: bytes, expected: bytes | None = None) -> bool:
     finally:
         with contextlib.suppress(OSError):
             os.remove(draft)
+
+
+def _fill(draft: BinaryIO, data: bytes) -> None:
+    draft.write(data)
+    draft.flush()
+    os.fsync(draft.fileno())
+    draft.close()
 
 
 def _make_alike(original: str, draft: str) -> bool:

@@ -102,6 +102,11 @@ def unix_newlines(text: str) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 
+def lines_with_ends(text: str) -> list[str]:
+    """Unlike `str.splitlines`, this ends no line at a form feed."""
+    return re.findall(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+", text)
+
+
 def read_text(path: str, name: str) -> str:
     """The text of the file that the user knows as `name`, with LF line ends."""
     try:

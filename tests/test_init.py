@@ -28,7 +28,11 @@ THEIRS = {
 
 def test_it_wires_the_agents_that_it_finds(repo, home):
     text = (
-        repo.write(DOC | {"CLAUDE.md": "Use tabs.\n", ".codex/config.toml": ""}).run("init").stdout
+        repo.write(
+            DOC | {"CLAUDE.md": "Use tabs.\n", "AGENTS.md": "Be brief.\n", ".codex/config.toml": ""}
+        )
+        .run("init")
+        .stdout
     )
     assert text.startswith("agents: Claude Code, Codex\n")
     assert repo.text("CLAUDE.md") == "Use tabs.\n\n@AGENTS.md\n"
@@ -144,7 +148,9 @@ def test_geminis_own_file_names(repo, names):
     repo.write(DOC | {".gemini/settings.json": json.dumps({"context": {"fileName": names}})}).run(
         "init"
     )
-    assert [name for name in names if name in repo.files()] == names[-1:]
+    assert ("GEMINI.md" in repo.files()) == ("AGENTS.md" not in names)
+    [floor] = json.loads(repo.run("floor", "--agent", "gemini", "--json").stdout)["agents"]
+    assert "AGENTS.md" in [file["path"] for file in floor["files"]]
     repo.run("check")
 
 
@@ -159,4 +165,19 @@ def test_remove_can_be_tried_again_once_a_file_is_mended(repo):
         in repo.write({".cursor/hooks.json": hooks + "<<<<"}).run("init", "--remove").stdout
     )
     repo.write({".cursor/hooks.json": hooks}).run("init", "--remove")
+    assert repo.files() == before
+
+
+def test_a_long_agents_md_is_not_imported(repo):
+    before = repo.write(DOC | {"AGENTS.md": "A manual.\n" * 900, "CLAUDE.md": "Mine.\n"}).files()
+    floors = json.loads(repo.run("init", "--agent", "claude,gemini,dsh", "--json").stdout)["floors"]
+    for name in ("CLAUDE.md", "GEMINI.md"):
+        assert "@" not in repo.text(name)
+        assert "docmap lookup" in repo.text(name)
+    assert [0 < floor["after"] - floor["before"] <= 2000 for floor in floors] == [True] * 3
+    assert "sees a reminder" in repo.run("floor", "--agent", "claude").stdout
+    wired = repo.files()
+    repo.run("init", "--agent", "claude,gemini")
+    assert repo.files() == wired
+    repo.run("init", "--remove")
     assert repo.files() == before

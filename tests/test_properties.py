@@ -20,12 +20,13 @@ from docmap.index.passages import passages_of
 from docmap.index.prepare import prepare
 from docmap.index.records import Job
 from docmap.jsontree import parse_json
-from docmap.layers import openings
-from docmap.layers.review import review
-from docmap.layers.shell import shell_block
-from docmap.layers.splice import with_block, without_block
+from docmap.layers.shell import openings
+from docmap.layers.shell.block import shell_block
+from docmap.layers.shell.review import review
+from docmap.layers.shell.splice import with_block, without_block
 from docmap.scan.formats import format_of, read_document
 from docmap.scan.markdown.layout import END, START
+from docmap.scan.navigation import Navigation
 from docmap.textfile import Decoded
 from docmap.tokens import count_tokens
 from docmap.yamltree import parse_yaml
@@ -132,7 +133,8 @@ def test_no_query_raises_or_exceeds_its_budget(shared_clinic, query, terms, budg
 )
 def test_any_reference_is_read_or_refused(shared_clinic, path, rest):
     try:
-        assert shared_clinic.docs.read(path + rest).path in shared_clinic.mapped()
+        found = shared_clinic.docs.read(path + rest).path
+        assert any(path.startswith(found) for path in shared_clinic.mapped())
     except DocmapError as error:
         assert "docmap card" in str(error) or "Nearest" in str(error)
 
@@ -141,7 +143,7 @@ def test_any_reference_is_read_or_refused(shared_clinic, path, rest):
 def test_the_shell_goes_in_once_and_comes_out_clean(text, newline):
     text, block = (
         text.replace("\r", "").replace("\n", newline),
-        f"{START}\n{openings.ENGLISH}\n- `a/` b\n{END}",
+        f"{START}\n{openings.ENGLISH.opening}\n- `a/` b.md\n{END}",
     )
     added = with_block(Decoded(text), block)
     assert with_block(Decoded(added), block) == added
@@ -154,7 +156,7 @@ def test_no_shell_is_taken_for_typed_text(titles, budget):
         read_document(name, "# A\n").outline.asset._replace(title=" ".join(title.split()))
         for name, title in titles.items()
     ]
-    block = shell_block(assets, budget)
+    block = shell_block(assets, budget, Navigation({}, {}))
     assert review(block, block, assets).is_current
 
 

@@ -42,7 +42,8 @@ def test_a_large_tree_is_folded_to_its_useful_topics(repo, budget):
     repo.write(files | {"docmap.yaml": f"budgets: {{shell: {budget}}}"}).docs.build()
     shell = block(repo.text("AGENTS.md"))
     assert len(shell) <= budget
-    assert "Billing" in shell
+    assert "billing.md" in shell
+    assert "case" not in shell
     assert "计费" not in shell
 
 
@@ -143,3 +144,71 @@ def test_build_says_when_there_is_nothing_to_map(repo):
 @pytest.mark.parametrize("folder", ["افزونه\u200cها", "设计\u3000文档"])
 def test_a_folder_is_named_as_it_is_spelled(repo, folder):
     assert f"`{folder}/`" in repo.write({f"{folder}/a.md": "# A\n"}).docs.shell().block
+
+
+def large_site():
+    english = "The service reads this when it starts, and you can change it at any time. " * 12
+    texts = {
+        "en": english,
+        "zh": "服务启动时读取这些内容，随时可以修改。" * 9,
+        "de": "Über größere Änderungen",
+    }
+    files = {
+        f"docs/{language}/{folder}/{folder}-topic-{n}.md": f"# Topic {n}\n\n{text}\n"
+        for language, text in texts.items()
+        for folder in ("guide", "ops")
+        for n in range(40)
+    }
+    return files | {
+        "README.md": "# Shop\n",
+        "docs/en/guide/config.md": f"# Every setting there is\n\n{english}",
+        "docs/en/ops/README.md": "# Running it in production\n",
+        "mkdocs.yml": "nav:\n- For customers:\n"
+        + "".join(f"  - en/guide/guide-topic-{n}.md\n" for n in range(40)),
+        "website/versioned_docs/version-1/a.md": "# Old\n",
+        "server/AGENTS.md": "Server rules.\n",
+        ".agent/skills/smoke-test/SKILL.md": "---\nname: smoke-test\n---\n",
+        **{f"packages/pkg{n}/README.md": f"# pkg{n}\n" for n in range(30)},
+    }
+
+
+def test_a_large_site_leads_with_its_source_and_says_what_folders_are_for(repo):
+    lines = [
+        line for line in repo.write(large_site()).docs.shell().block.split("\n") if line[:2] == "- "
+    ]
+    assert lines[0].startswith("- `docs/en/guide/` For customers: config.md")
+    assert lines[1].startswith("- `docs/en/ops/` Running it in production: ")
+    [copies] = [line for line in lines if re.search("docs/(zh|de)|versioned", line)]
+    assert "translations of `docs/en/` and old versions" in copies
+    text = "\n".join(lines)
+    assert "AGENTS.md: server/" in text
+    assert "smoke-test/" in text
+    assert "pkg1" not in text
+
+
+def test_every_name_in_it_opens(repo, shared_clinic):
+    for one in (repo.write(large_site()), shared_clinic):
+        for folder, listed in re.findall(r"(?m)^- `(.*?)` (?:.*?: )?(.*)", one.docs.shell().block):
+            for name, title in re.findall(r"([\w./-]+(?:\.mdc?|/))(?: \((.*?)\))?", listed):
+                path = (folder + name).removeprefix("./")
+                for typed in filter(None, (path, name, title)):
+                    assert one.docs.card(typed).path.startswith(path.rstrip("/"))
+                    assert one.docs.read(typed).text
+    assert repo.run("read", "Running it in production").stdout.startswith("# Running")
+    assert repo.docs.card("For customers").path == "docs/en/guide"
+    assert "docs/en/guide/guide-topic-1.md" in repo.error("read", "Topic 1")
+
+
+def test_what_is_pinned_always_appears(repo):
+    pins = (
+        "budgets: {shell: 700}\npinned:\n- {path: docs/zh/ops/ops-topic-7.md, when: 'on call @you'}"
+        "\n- packages/pkg3\n"
+    )
+    repo.commit(large_site() | {"docmap.yaml": pins}).run("build")
+    shell = block(repo.text("AGENTS.md"))
+    assert "- `docs/zh/ops/` on call ＠you: ops-topic-7.md\n- `packages/pkg3/`" in shell
+    assert len(shell) <= 700
+    repo.run("check")
+    repo.git("rm", "-r", "packages/pkg3")
+    assert "pins packages/pkg3, but" in repo.run("check", status=1).stdout
+    assert "needs a `path`" in repo.write({"docmap.yaml": "pinned: [{when: x}]"}).error("build")

@@ -93,6 +93,8 @@ def test_init_too_says_what_it_drops_from_the_block(repo, command):
 def test_a_block_in_a_former_shell_file_is_named(repo):
     repo.write(DOCS | {"docmap.yaml": "shell: CLAUDE.md"}).docs.build()
     repo.write({"docmap.yaml": "include: [docs/]"})
+    assert repo.docs.build().shell_path == "CLAUDE.md"
+    repo.write({"docmap.yaml": "include: [docs/]\nshell: AGENTS.md"})
     assert "CLAUDE.md holds a docmap block" in repo.run("build").stderr
     assert "no longer refreshed" in repo.run("check").stdout
 

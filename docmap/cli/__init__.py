@@ -22,7 +22,8 @@ _MODULES = {
     "watch": "building",
     "init": "agents",
     "mcp": "agents",
-    "floor": "agents",
+    "floor": "floors",
+    "slim": "floors",
     "export": "exporting",
     "cost": "costing",
 }

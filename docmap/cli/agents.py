@@ -1,23 +1,19 @@
-"""`init`, `mcp` and `floor`."""
+"""`init` and `mcp`."""
 
 import os
 import shutil
 import signal
 from functools import cache
-from typing import Any
 
 import click
 
 from docmap.api import DocMap
-from docmap.cli.console import json_option, named_root, open_docs, say, say_json, show, warn
-from docmap.config import load_config
-from docmap.hosts.floor import Floor, advice, audit
+from docmap.cli.console import json_option, named_root, open_docs, say, say_json, warn
 from docmap.hosts.roots import server_root
 from docmap.hosts.table import HOSTS
 from docmap.tables import table
-from docmap.tokens import count_tokens
 
-_agent_option = click.option(
+agent_option = click.option(
     "--agent",
     "agents",
     multiple=True,
@@ -27,7 +23,7 @@ _agent_option = click.option(
 
 
 @click.command()
-@_agent_option
+@agent_option
 @click.option("--hook", is_flag=True, help="Also run `docmap build` whenever the agent finishes.")
 @click.option("--dry-run", is_flag=True, help="Show what would change, and change nothing.")
 @click.option("--remove", is_flag=True, help="Take out what init added.")
@@ -37,7 +33,7 @@ def init(agents: tuple[str, ...], hook: bool, dry_run: bool, remove: bool, as_js
 
     Without --agent, it goes by the agents' files in the repo. Nothing outside the repo changes.
     """
-    from docmap.hosts.wiring import unwire, wire
+    from docmap.wiring.init import unwire, wire
 
     docs = open_docs()
     wiring = unwire(docs, agents, dry_run) if remove else wire(docs, agents, hook, dry_run)
@@ -58,7 +54,13 @@ def init(agents: tuple[str, ...], hook: bool, dry_run: bool, remove: bool, as_js
         for c in wiring.changes
         if c.reason
     ]
-    parts = ["\n".join([*heading, table(rows, left=(0, 1, 2))]), *by_hand, *wiring.notes]
+    floors = [[one.agent, f"{one.before:,}", f"{one.after:,}"] for one in wiring.floors]
+    parts = [
+        "\n".join([*heading, table(rows, left=(0, 1, 2))]),
+        table([["characters on every turn", "before", "after"], *floors]) if floors else "",
+        *by_hand,
+        *wiring.notes,
+    ]
     return say("\n\n".join(part.strip("\n") for part in parts if part))
 
 
@@ -99,50 +101,3 @@ def mcp(http: bool, host: str, port: int) -> None:
         f" http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}/mcp"
     )
     return over_http.serve(app, listener)
-
-
-@click.command()
-@_agent_option
-@json_option
-def floor(agents: tuple[str, ...], as_json: bool) -> None:
-    """Show what each agent pays for on every turn, and how to cut it."""
-    config = load_config(root := open_docs().root)
-    reports = [
-        _floor_report(one, root, config.shell)
-        for one in audit(root, config, agents, with_home=True)
-    ]
-    show({"agents": reports}, "\n\n".join(map(_floor_text, reports)), as_json)
-
-
-def _sizes(text: str) -> dict[str, int]:
-    return {"characters": len(text), "bytes": len(text.encode()), "tokens": count_tokens(text)}
-
-
-def _floor_report(floor: Floor, root: str, shell_file: str | None) -> dict[str, Any]:
-    return {
-        "agent": floor.host.key,
-        "name": floor.host.name,
-        **_sizes("".join(piece.text for piece in floor.pieces)),
-        "budget": floor.budget,
-        "byte_limit": floor.host.byte_limit,
-        "files": [
-            {"path": p.path, "role": p.role, **_sizes(p.text), "verified": p.verified}
-            for p in floor.pieces
-        ],
-        "advice": list(advice(floor, root, shell_file)),
-    }
-
-
-def _floor_text(report: dict[str, Any]) -> str:
-    units = ("characters", "bytes", "tokens")
-    rows = [["", "", *units]]
-    total: dict[str, Any] = report | {"path": "total", "role": "", "verified": True}
-    for file in [*report["files"], total]:
-        role = file["role"] + ("" if file["verified"] else " (unverified)")
-        rows.append([f"  {file['path']}", role, *(f"{file[unit]:,}" for unit in units)])
-    state = "OVER" if report["characters"] > report["budget"] else "within"
-    limit = f"; its own cut-off is {report['byte_limit']:,} bytes" if report["byte_limit"] else ""
-    heading = f"{report['name']}: {state} the budget of {report['budget']:,} characters{limit}"
-    return "\n".join(
-        [heading, table(rows, left=(0, 1)), *(f"  - {line}" for line in report["advice"])]
-    )

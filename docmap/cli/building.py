@@ -7,9 +7,8 @@ import threading
 import click
 
 from docmap.api import DocMap
-from docmap.cli.console import json_option, named_root, open_docs, plain, show, warn
+from docmap.cli.console import json_option, named_root, open_docs, show, warn
 from docmap.errors import DocmapError
-from docmap.hosts.floor import audit, verdict
 from docmap.hosts.roots import hook_root
 from docmap.layers.build import BuildReport
 
@@ -29,9 +28,8 @@ def build(hook: bool, as_json: bool) -> None:
         return
     docs = open_docs()
     report = docs.build(_show_progress if sys.stderr.isatty() else None)
-    floor = verdict(audit(docs.root, report.config))
     _warn_about(docs, report)
-    show(plain(report) | {"floor": floor}, f"{_sizes(report)}\nfloor     {floor}", as_json)
+    show(report, f"{_sizes(report)}\nfloor     {report.floor}", as_json)
 
 
 def _build_for_an_agent() -> None:

@@ -4,12 +4,14 @@ import os
 from typing import NamedTuple
 
 from docmap.api import DocMap
+from docmap.config import CONFIG_FILE
 from docmap.errors import DocmapError
 from docmap.gate.ci import Failure
 from docmap.gate.links import dead_links
-from docmap.hosts.floor import audit, overruns
-from docmap.layers.build import Shell, stray_blocks
-from docmap.layers.splice import current_block
+from docmap.hosts.files import Files
+from docmap.hosts.floor import every_floor, overruns
+from docmap.layers.build import Shell, lost_pin_message, stray_blocks
+from docmap.layers.shell.splice import current_block
 from docmap.scan.kinds import is_markdown
 from docmap.textfile import decode_exactly, read_or_empty
 
@@ -39,12 +41,15 @@ def check_docs(docs: DocMap) -> Findings:
             found = findings.failures if is_fault else findings.notes
             found.append(Failure(path, 1, "unreadable", f"could not be read: {why}"))
     findings.failures.extend(dead_links(docs))
-    for file, message in overruns(audit(docs.root, manifest.config)):
-        findings.failures.append(Failure(file, 1, "floor", message))
+    floors = every_floor(Files(docs.root), manifest.config, (a.path for a in docs.assets()))
+    for overrun in overruns(floors, manifest.config.budgets.floor):
+        findings.failures.append(Failure(overrun.file, 1, "floor", overrun.message))
     return findings
 
 
 def _check_shell(docs: DocMap, shell: Shell, findings: Findings) -> None:
+    for path in shell.lost_pins:
+        findings.failures.append(Failure(CONFIG_FILE, 1, "shell", lost_pin_message(path)))
     try:
         text = decode_exactly(read_or_empty(os.path.join(docs.root, shell.path))).text
         line, block = current_block(text)
@@ -70,7 +75,7 @@ def _check_shell(docs: DocMap, shell: Shell, findings: Findings) -> None:
         )
     elif review.stale:
         report(findings.failures, f"is out of date: it names {review.stale[0]}")
-    elif review.is_whole and (review.lists_the_same or docs.manifest.is_tracked):
+    elif review.is_whole and (review.lists_the_same or review.is_older or docs.manifest.is_tracked):
         # A doc enters the shell only once it is tracked, which is after the finish hook has run.
         report(findings.notes, "is true, but lacks the latest docs", "`docmap build` adds them.")
     else:

@@ -1,1 +1,1 @@
-"""The coding agents: what each loads on every turn, and wiring docmap into them."""
+"""The coding agents: what each one loads, and what that costs."""

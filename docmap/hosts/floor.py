@@ -1,29 +1,25 @@
-"""The floor: what each agent pays on every turn, and what to do about it."""
+"""The floor: what each agent pays on every turn, in the root and in each folder with rules."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from docmap.config import Config
-from docmap.hosts.loading import Piece, always_on, overriding_files
-from docmap.hosts.table import HOSTS, Host, hosts_named
-from docmap.refs import section_ref
-from docmap.scan.formats import MARKDOWN, read_document
-from docmap.scan.kinds import is_personal
-from docmap.scan.markdown.layout import END, START
-from docmap.tokens import count_tokens
+from docmap.git import git
+from docmap.hosts.files import Files
+from docmap.hosts.host import Host
+from docmap.hosts.loading import Piece, always_on
+from docmap.hosts.options import configured
+from docmap.hosts.table import HOSTS, hosts_named
+from docmap.scan.kinds import FIXTURE_FOLDERS, FOREIGN_FOLDERS, is_personal, lies_in
 
-STEPS = 100
-_MOVABLE_TOKENS = 150  # a smaller section costs less than looking it up
-_SUGGESTIONS = 3
-_REPEATED_CHARACTERS = 200
-_DISTINCTIVE_LINE = 30
+_NAMED_AGENTS = 3
 
 
 class Floor(NamedTuple):
     host: Host
+    place: str  # where the agent works; empty for the root
     pieces: list[Piece]
-    budget: int
 
     @property
     def checked_pieces(self) -> list[Piece]:
@@ -31,104 +27,120 @@ class Floor(NamedTuple):
         return [p for p in self.pieces if p.verified and p.in_repo and not is_personal(p.path)]
 
     @property
-    def checked_characters(self) -> int:
-        return sum(len(piece.text + piece.cut) for piece in self.checked_pieces)
+    def characters(self) -> int:
+        return sum(len(piece.text) + len(piece.cut) for piece in self.checked_pieces)
+
+    @property
+    def lost_bytes(self) -> int:
+        """What the agent's own limit cuts off."""
+        return sum(len(piece.cut.encode()) for piece in self.checked_pieces)
+
+    @property
+    def sees_shell(self) -> bool:
+        return any(piece.has_shell for piece in self.pieces)
+
+    def is_over(self, budget: int) -> bool:
+        return self.characters > budget or self.lost_bytes > 0
 
 
-def audit(
-    root: str, config: Config, agents: Sequence[str] = (), with_home: bool = False
-) -> list[Floor]:
+class FloorChange(NamedTuple):
+    agent: str
+    place: str
+    before: int  # characters
+    after: int
+
+
+class Overrun(NamedTuple):
+    file: str
+    characters: int  # of the largest floor that it is blamed for
+    message: str
+
+
+def judged_hosts(files: Files, config: Config, agents: Sequence[str] = ()) -> list[Host]:
     hosts = hosts_named(agents or config.agents) or HOSTS
-    return [Floor(host, always_on(host, root, with_home), config.budgets.floor) for host in hosts]
+    return [configured(host, files.root, files.with_home) for host in hosts]
 
 
-def verdict(floors: list[Floor]) -> str:
-    worst = max(floors, key=lambda floor: floor.checked_characters)
-    state = "; over budget, see `docmap floor`" if worst.checked_characters > worst.budget else ""
-    return (
-        f"{worst.checked_characters:,} of {worst.budget:,} characters on every turn"
-        f" ({worst.host.name}){state}"
-    )
+def audit(files: Files, hosts: Iterable[Host], places: Sequence[str] = ("",)) -> list[Floor]:
+    return [Floor(host, place, always_on(host, files, place)) for host in hosts for place in places]
 
 
-def overruns(floors: list[Floor]) -> Iterator[tuple[str, str]]:
-    """The largest file of the agents that are over budget, and what to tell the user."""
+def places_with_rules(
+    root: str, config: Config, hosts: Iterable[Host], mapped: Iterable[str]
+) -> list[str]:
+    """The root, and each folder with an instruction file of its own. Test data has no say."""
+    names = {f"/{load.glob}" for host in hosts for load in host.loads if load.nests}
+    names = {name for name in names if "*" not in name}
+    paths = list(mapped)
+    if config.include or config.exclude:  # agents load such a file whether or not it is mapped
+        listed = git(root, "ls-files", "-z", "--", *(f"*{name}" for name in sorted(names)))
+        paths += (listed or "").split("\0")
+    endings = tuple(sorted(names, key=len, reverse=True))
+    folders = {
+        f"/{path}".removesuffix(next(name for name in endings if f"/{path}".endswith(name)))
+        for path in paths
+        if path.endswith(endings) and not lies_in(path, FIXTURE_FOLDERS | FOREIGN_FOLDERS)
+    }
+    return ["", *sorted(f"{folder[1:]}/" for folder in folders if folder)]
+
+
+def every_floor(files: Files, config: Config, mapped: Iterable[str]) -> list[Floor]:
+    hosts = judged_hosts(files, config)
+    return audit(files, hosts, places_with_rules(files.root, config, hosts, mapped))
+
+
+def floor_changes(before: list[Floor], after: list[Floor]) -> list[FloorChange]:
+    return [
+        FloorChange(old.host.name, old.place, old.characters, new.characters)
+        for old, new in zip(before, after, strict=True)
+    ]
+
+
+def highest(floors: Iterable[Floor]) -> Floor:
+    return max(floors, key=lambda floor: floor.characters)
+
+
+def verdict(floors: list[Floor], budget: int, before: Sequence[Floor] = ()) -> str:
+    """In a line. `before` are the root's floors before a change."""
+    in_root, anywhere = highest(floor for floor in floors if not floor.place), highest(floors)
+    was = [one.characters for one in before if one.host.key == in_root.host.key]
+    change = f", was {was[0]:,}" if was and was[0] != in_root.characters else ""
+    text = f"{in_root.characters:,} of {budget:,} characters on every turn"
+    text += f" ({in_root.host.name}{change})"
+    if anywhere.characters > in_root.characters:
+        text += f"; {anywhere.characters:,} in {anywhere.place}"
+    is_over = any(floor.is_over(budget) for floor in floors)
+    return text + ("; over budget, see `docmap slim`" if is_over else "")
+
+
+def overruns(floors: list[Floor], budget: int) -> Iterator[Overrun]:
+    """A folder is blamed only for what it adds, so each file is named once."""
+    known: dict[str, set[str]] = defaultdict(set)  # by agent, the files of floors that are over
     by_file = defaultdict(list)
-    for floor in floors:
-        if floor.checked_characters > floor.budget:
-            largest = max(floor.checked_pieces, key=lambda piece: len(piece.text + piece.cut))
-            by_file[largest.path].append(f"{floor.host.name} {floor.checked_characters:,}")
-    for path, sizes in by_file.items():
-        yield (
-            path,
-            (
-                f"always-on text is over the budget of {floors[0].budget:,} characters"
-                f" ({', '.join(sizes)}). See `docmap floor`."
-            ),
-        )
+    for floor in sorted(floors, key=lambda floor: floor.place):
+        pieces = [p for p in floor.checked_pieces if p.path not in known[floor.host.key]]
+        if floor.is_over(budget) and pieces:
+            known[floor.host.key].update(piece.path for piece in pieces)
+            own = [piece for piece in pieces if piece.path.startswith(floor.place)] or pieces
+            largest = max(own, key=lambda piece: len(piece.text) + len(piece.cut))
+            by_file[largest.file.real_path].append(floor)
+    for path, over in by_file.items():
+        yield Overrun(path, highest(over).characters, _overrun_message(over, budget))
 
 
-def sees_shell(pieces: list[Piece]) -> bool:
-    return any(piece.has_shell for piece in pieces)
-
-
-def advice(floor: Floor, root: str, shell_file: str | None) -> Iterator[str]:
-    host, pieces = floor.host, floor.pieces
-    if shell_file and not sees_shell(pieces):
-        yield f"never sees the shell. {_way_to_the_shell(host, root, shell_file)}"
-    for piece in pieces:
-        if piece.cut:
-            lost = (
-                ", the shell with it"
-                if END in piece.cut and START in piece.text + piece.cut
-                else ""
-            )
-            yield (
-                f"cuts off the last {len(piece.cut.encode()):,} bytes of {piece.path}{lost}: its"
-                f" limit is {host.byte_limit:,} bytes."
-            )
-    yield from _repeats(pieces)
-    for tokens, ref in sorted(_movable(pieces), reverse=True)[:_SUGGESTIONS]:
-        yield (
-            f"move {ref} ({tokens:,} tokens) to a doc, to load on demand: saves {tokens * STEPS:,}"
-            f" tokens over {STEPS} steps."
-        )
-
-
-def _way_to_the_shell(host: Host, root: str, shell_file: str) -> str:
-    own = [load for load in host.loads if load.glob == shell_file]
-    if own and not overriding_files(own[0], root):
-        return "Run `docmap build`."
-    if host.import_into:
-        return f"Run `docmap init --agent {host.key}`."
-    cause = f"{overriding_files(own[0], root)[0]} hides" if own else "It does not load"
-    return f"{cause} {shell_file}: set `shell:` in docmap.yaml to a file listed above."
-
-
-def _repeats(pieces: list[Piece]) -> Iterator[str]:
-    first_seen: dict[str, int] = {}
-    repeated: dict[tuple[int, int], int] = defaultdict(int)
-    for number, piece in enumerate(pieces):
-        for line in map(str.strip, piece.text.split("\n")):
-            if (
-                len(line.encode()) >= _DISTINCTIVE_LINE
-                and first_seen.setdefault(line, number) != number
-            ):
-                repeated[first_seen[line], number] += len(line)
-    for (first, second), characters in repeated.items():
-        if characters >= min(_REPEATED_CHARACTERS, len(pieces[second].text) / 2):
-            yield (
-                f"loads {characters:,} characters twice, in {pieces[first].path} and"
-                f" {pieces[second].path}. Keep one copy."
-            )
-
-
-def _movable(pieces: list[Piece]) -> Iterator[tuple[int, str]]:
-    for piece in pieces:
-        if piece.role in ("instructions", "import", "rule"):
-            document = read_document(piece.path, piece.source, MARKDOWN)
-            for section in document.outline.sections:
-                # The blocks leave out the shell, which cannot be moved.
-                texts = [s.text for block in document.blocks[section.row] for s in block.statements]
-                if (tokens := count_tokens("\n".join(texts))) >= _MOVABLE_TOKENS:
-                    yield tokens, section_ref(piece.path, section.anchor, section.line)
+def _overrun_message(over: list[Floor], budget: int) -> str:
+    worst = highest(over)
+    faults = []
+    if sizes := [
+        f"{floor.host.name} {floor.characters:,}"
+        for floor in sorted(over, key=lambda floor: -floor.characters)
+        if floor.characters > budget and floor.place == worst.place
+    ]:
+        named = ", ".join(sizes[:_NAMED_AGENTS] + ["…"] * (len(sizes) > _NAMED_AGENTS))
+        faults.append(f"is over the budget of {budget:,} characters ({named})")
+    if cuts := [
+        f"{one.host.name} drops {one.lost_bytes:,} bytes" for one in over if one.lost_bytes
+    ]:
+        faults.append(f"is cut off ({', '.join(cuts[:_NAMED_AGENTS])})")
+    where = f" in {worst.place}" if worst.place else ""
+    return f"always-on text{where} {' and '.join(faults)}. See `docmap slim`."

@@ -1,199 +1,172 @@
 """Working out which text one agent sends with every request."""
 
-import contextlib
-import glob
 import os
+import posixpath
+import re
 from collections.abc import Iterator
+from fnmatch import fnmatch
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
-from docmap.errors import DocmapError
-from docmap.filenames import resolve_inside
-from docmap.hosts import jsonc
-from docmap.hosts.table import Host, Load, agent_home
+from docmap.filenames import folders_to, folders_up_from
+from docmap.git import repository_top
+from docmap.hosts.files import File, Files
+from docmap.hosts.host import Host, Load, agent_home, is_in_a_home, split_home
+from docmap.hosts.scopes import applies, is_offered
 from docmap.scan.markdown.frontmatter import FrontMatter, read_front_matter
 from docmap.scan.markdown.layout import START, imports, without_block_comments
-from docmap.textfile import decode_exactly, read_bytes, unix_newlines
 
-Role = Literal["instructions", "import", "rule", "rule description", "skill"]
+Role = Literal["instructions", "import", "rule", "scoped rule", "rule description", "skill"]
 
 
 class Piece(NamedTuple):
-    path: str  # from the root; absolute if it lies outside
+    file: File
     role: Role
     text: str  # as sent
     verified: bool  # we have the agent's rule for it at first hand
     cut: str = ""  # what the agent's limit takes off its end
-    source: str = ""  # as written, with any comments that the agent strips
+
+    @property
+    def path(self) -> str:
+        return self.file.path
+
+    @property
+    def is_whole_file(self) -> bool:
+        return self.role not in ("rule description", "skill")
 
     @property
     def has_shell(self) -> bool:
-        return START in map(str.strip, self.source.split("\n"))
+        return self.is_whole_file and START in map(str.strip, self.file.text.split("\n"))
 
     @property
     def in_repo(self) -> bool:
         return not os.path.isabs(self.path)
 
 
-def always_on(host: Host, root: str, with_home: bool) -> list[Piece]:
-    """`with_home` adds what lies outside the root: the user's own files, and parent folders'."""
-    loader, loads = _Loader(host, root, with_home), loads_of(host, root)
-    inherited = [
-        load._replace(glob=up + load.glob, unless=[up + name for name in load.unless])
-        for up in (_ways_up(root) if with_home and host.reads_parents else ())
-        for load in loads
-        if "/" not in load.glob
-    ]
-    for load in sorted(inherited + loads, key=lambda load: load.glob[0] not in "$~"):
-        if not any(loader.matches(name) for name in load.unless):
-            for file in loader.matches(load.glob):
-                loader.add_file(file, load)
-    return _within_limit(host, loader.pieces) + list(loader.skills())
+def always_on(host: Host, files: Files, place: str = "") -> list[Piece]:
+    """When the agent works on `place`: a file, or a folder with its final slash."""
+    loader = _Loader(host, files, place)
+    own = [load for load in host.loads if not is_in_a_home(load.glob)]
+    nesting = [load for load in own if load.nests]
+    if files.with_home:
+        loader.add_folder("", [load for load in host.loads if is_in_a_home(load.glob)])
+        for folder in _parents(host, files.root):
+            loader.add_folder(folder, nesting)
+    loader.add_folder(files.root, own)
+    for folder in folders_to(place):
+        loader.add_folder(os.path.join(files.root, folder), nesting)
+    return _within_limit(host, loader.pieces) + _skills(host, files)
 
 
-def overriding_files(load: Load, root: str) -> list[str]:
-    return [name for name in load.unless if os.path.exists(os.path.join(root, name))]
-
-
-def _ways_up(root: str) -> list[str]:
-    """To each folder between the top of the repository and the root, the top first."""
-    ways = ["../" * count for count in range(root.count(os.sep) + 1)]
-    tops = [
-        count for count, up in enumerate(ways) if os.path.exists(os.path.join(root, up, ".git"))
-    ]
-    return ways[tops[0] : 0 : -1] if tops else []
-
-
-def import_file(host: Host, root: str) -> str:
-    """The file in the root whose imports this agent follows."""
-    return next(iter(_configured_names(host, root)), host.import_into)
-
-
-def _configured_names(host: Host, root: str) -> list[str]:
-    with contextlib.suppress(DocmapError, ValueError, LookupError, TypeError):
-        file, *keys = host.names_setting
-        value = jsonc.loads(_as_agents_read(os.path.join(root, file)))
-        for key in keys:
-            value = value[key]
-        return [value] if isinstance(value, str) else list(map(str, value))
-    return []
-
-
-def loads_of(host: Host, root: str) -> list[Load]:
-    names = [glob.escape(name) for name in _configured_names(host, root)]
-    return [
-        load._replace(glob=name)
-        for load in host.loads
-        for name in (names if names and load.glob == host.import_into else [load.glob])
-    ]
+def _parents(host: Host, root: str) -> list[str]:
+    """Outermost first."""
+    above = folders_up_from(root)[:0:-1]
+    if host.parents == "all":
+        return above
+    top = repository_top(root) if host.parents == "repository" else None
+    return above[above.index(top) :] if top in above else []
 
 
 class _Loader:
-    def __init__(self, host: Host, root: str, with_home: bool) -> None:
+    def __init__(self, host: Host, files: Files, place: str) -> None:
         self._host = host
-        self._root = root
-        self._with_home = with_home
+        self._files = files
+        self._place = place
         self.pieces: list[Piece] = []
 
-    def matches(self, pattern: str) -> list[str]:
-        folder = self._root
-        if pattern[0] in "$~":
-            if not self._with_home:
-                return []
-            folder = agent_home(self._host) if pattern[0] == "$" else os.path.expanduser("~")
-            pattern = pattern[2:]
-        found = [
-            os.path.join(folder, name)
-            for name in sorted(glob.glob(pattern, root_dir=folder, recursive=True))
-        ]
-        return [file for file in found if os.path.isfile(file)]
+    def add_folder(self, folder: str, loads: list[Load]) -> None:
+        def matches(pattern: str) -> list[str]:
+            return self._files.matches(*split_home(self._host, folder, pattern))
 
-    def add_file(self, file: str, load: Load, hops: int = 0) -> None:
-        path, text = self._read(file)
-        if not text.strip() or len(text.encode()) > (self._host.largest_file or float("inf")):
+        for load in loads:
+            if not any(map(matches, load.unless)):
+                for file in matches(load.glob):
+                    self._add_file(file, load)
+
+    def _add_file(self, name: str, load: Load, hops: int = 0) -> None:
+        file = self._files.read(name)
+        if self._is_skipped(name, file, load):
             return
-        if self._host.merges_equal_files and any(
-            piece.text.strip() == text.strip() for piece in self.pieces
-        ):
-            return
-        if load.imports and any(self._is_same(piece, file) for piece in self.pieces):
-            return
-        source = text
-        role: Role = "instructions" if load.when == "always" else "rule"
-        if hops:
-            role = "import"
-        if role == "rule":
+        text = file.text
+        role: Role = "import" if hops else "instructions"
+        if load.scope and not hops:
             front = _front_matter(text)
-            if not _applies(load, front):
-                if (
-                    load.when == "alwaysApply"
-                    and front.text("description")
-                    and not front.text("globs")
-                ):
-                    self.pieces.append(
-                        Piece(path, "rule description", front.text("description"), load.verified)
-                    )
+            if not applies(load, front, self._place):
+                if is_offered(load, front):
+                    description = front.text("description")
+                    self.pieces.append(Piece(file, "rule description", description, load.verified))
                 return
+            role = "rule" if applies(load, front, "") else "scoped rule"
             text = "\n".join(text.split("\n")[front.length :])
         if self._host.strips_comments:
-            text = without_block_comments(text)
-        self.pieces.append(Piece(path, role, text, load.verified, source=source))
-        folders = [os.path.dirname(file)]
-        if role == "rule":  # Cursor's rules name files from the root
-            folders.append(self._root)
-        if hops >= load.imports:
-            return
-        for target in imports(text):
+            text = _without_comments(text)
+        self.pieces.append(Piece(file, role, text, load.verified))
+        folders = [os.path.dirname(name)]
+        if load.scope == "globs":  # Cursor's rules name files from the root
+            folders.append(self._files.root)
+        for target in _imports(text) if hops < load.imports else ():
             for folder in folders:
-                self.add_file(os.path.join(folder, os.path.expanduser(target)), load, hops + 1)
+                imported = os.path.normpath(os.path.join(folder, os.path.expanduser(target)))
+                self._add_file(imported, load, hops + 1)
 
-    def skills(self) -> Iterator[Piece]:
-        seen = set()
-        for load in self._host.skills:
-            for file in self.matches(load.glob):
-                path, text = self._read(file)
-                front = _front_matter(text)
-                name = front.text("name") or os.path.basename(os.path.dirname(file))
-                description = f"{front.text('description')} {front.text('when_to_use')}".strip()
-                complete = front.text("name") and description
-                if not text or name in seen or (self._host.skills_need_metadata and not complete):
-                    continue
-                seen.add(name)
-                if front.text("disable-model-invocation").lower() != "true":
-                    line = f"{name}: {description[: self._host.description_limit] or path}"
-                    yield Piece(path, "skill", line, load.verified)
-
-    def _read(self, file: str) -> tuple[str, str]:
-        """The name to show, and the text; which is empty if it is out of bounds or unreadable."""
-        inside = resolve_inside(self._root, file) is not None
-        path = (
-            os.path.relpath(file, self._root).replace(os.sep, "/")
-            if inside
-            else os.path.normpath(file)
-        )
-        with contextlib.suppress(DocmapError):
-            return path, _as_agents_read(file) if inside or self._with_home else ""
-        return path, ""
-
-    def _is_same(self, piece: Piece, file: str) -> bool:
-        return os.path.samefile(os.path.join(self._root, piece.path), file)
+    def _is_skipped(self, name: str, file: File, load: Load) -> bool:
+        host, loaded = self._host, [piece.file for piece in self.pieces]
+        if not file.text.strip() or len(file.text.encode()) > (host.largest_file or float("inf")):
+            return True
+        if any(fnmatch(name.replace(os.sep, "/"), pattern) for pattern in host.excludes):
+            return True
+        if host.merges_equal_files and any(_is_equal_sibling(file, other) for other in loaded):
+            return True
+        return bool(load.imports) and any(other.real_path == file.real_path for other in loaded)
 
 
-def _applies(load: Load, front: FrontMatter) -> bool:
-    if load.when == "no paths":
-        return not front.text("paths")
-    if load.when == "alwaysApply":
-        return front.text("alwaysapply").lower() == "true"
-    return not {"**", "**/*"}.isdisjoint(front.items("applyto"))
+def _is_equal_sibling(file: File, other: File) -> bool:
+    is_sibling = posixpath.dirname(file.path) == posixpath.dirname(other.path)
+    return is_sibling and file.text.strip() == other.text.strip()
 
 
-@lru_cache(256)  # most skills are loaded by several agents
+def _skills(host: Host, files: Files) -> list[Piece]:
+    by_name: dict[str, Piece | None] = {}
+    for load, file in _skill_files(host, files):
+        front = _front_matter(file.text)
+        stem = file.path.removesuffix("/SKILL.md").removesuffix(".md")
+        name = front.text("name") or os.path.basename(stem)
+        description = f"{front.text('description')} {front.text('when_to_use')}".strip()
+        if not file.text or (
+            host.skills_need_metadata and not (front.text("name") and description)
+        ):
+            continue
+        description = description or _first_paragraph(file.text, front)
+        line = f"{name}: {description[: host.description_limit] or file.path}"
+        is_manual = front.text("disable-model-invocation").lower() == "true"
+        by_name.setdefault(name, None if is_manual else Piece(file, "skill", line, load.verified))
+    return [piece for piece in by_name.values() if piece]
+
+
+def _skill_files(host: Host, files: Files) -> Iterator[tuple[Load, File]]:
+    for load in host.skills:
+        if files.with_home or not is_in_a_home(load.glob):
+            for name in files.matches(*split_home(host, files.root, load.glob)):
+                yield load, files.read(name)
+
+
+def _first_paragraph(text: str, front: FrontMatter) -> str:
+    body = "\n".join(text.split("\n", front.length)[front.length :]).strip()
+    return " ".join(re.split(r"\n\s*\n", body, maxsplit=1)[0].lstrip("# ").split())
+
+
+# Most files are loaded by several agents, and in several folders.
+_without_comments = lru_cache(256)(without_block_comments)
+
+
+@lru_cache(256)
+def _imports(text: str) -> list[str]:
+    return list(imports(text))
+
+
+@lru_cache(1024)
 def _front_matter(text: str) -> FrontMatter:
     return read_front_matter(text.split("\n", 200))
-
-
-def _as_agents_read(file: str) -> str:
-    return unix_newlines(decode_exactly(read_bytes(file), errors="replace").text)
 
 
 def _within_limit(host: Host, pieces: list[Piece]) -> list[Piece]:

@@ -1,71 +1,12 @@
-"""All that differs between agents.
+"""All that differs between agents."""
 
-A path is relative to the root, or starts with `~` for the user's home or `$` for the agent's.
-"""
-
-import os
 from collections.abc import Sequence
-from typing import Any, Literal, NamedTuple
 
 from docmap.errors import DocmapError, did_you_mean
+from docmap.hosts.host import Compaction, Host, Load, Options, Setting
 
 BUILD_COMMAND = "docmap build"
 HOOK_COMMAND = f"{BUILD_COMMAND} --hook"
-
-
-class Load(NamedTuple):
-    """Files that an agent sends with every request."""
-
-    glob: str
-    # What front matter must say for the body to be sent:
-    when: Literal["always", "no paths", "alwaysApply", "applyTo all"] = "always"
-    unless: Sequence[str] = ()  # files that hide it
-    imports: int = 0  # how many `@file` hops are followed
-    verified: bool = True  # false where we have the rule at second hand; it never fails a check
-
-
-class Setting(NamedTuple):
-    """A value to put into one of an agent's config files."""
-
-    file: str
-    keys: Sequence[str]
-    value: Any  # a list stands for its items, which join any that are there
-
-
-class Compaction(NamedTuple):
-    """How the user can change when an agent summarises its context."""
-
-    setting: str = ""  # what to add where; it may hold {trigger}, {kept} and {ratio} of the window
-    lowest_trigger: int = 0  # in tokens
-    can_set_tail: bool = False  # whether the amount of recent history to keep can be set too
-
-
-class Host(NamedTuple):
-    key: str
-    name: str
-    home: str  # the agent's own folder
-    signs: Sequence[str]  # that a repo uses it
-    loads: Sequence[Load]  # in the order sent
-    skills: Sequence[Load]
-    description_limit: int  # characters of a skill's description that are sent
-    home_variable: str = ""  # the environment variable that moves the agent's folder
-    mcp: Sequence[Setting] = ()
-    hook: Sequence[Setting] = ()
-    user_config: str = ""  # where MCP can only be set up outside the repo: what to add
-    import_into: str = ""  # the file whose `@import` can bring in the shell
-    names_setting: tuple[str, ...] = ()  # a JSON file, and the keys that rename `import_into`
-    byte_limit: int | None = None
-    drops_first_files: bool = False  # past that limit; otherwise it cuts off the end
-    largest_file: int | None = None  # bytes; a larger one is skipped
-    reads_parents: bool = True  # it also loads the same names from folders above, up to `.git`
-    strips_comments: bool = False
-    merges_equal_files: bool = False
-    skills_need_metadata: bool = False
-    advice: str = ""  # what `init` tells the user
-    project_variable: str = ""  # the environment variable that names the project to a hook
-    log_folders: Sequence[str] = ()  # under the agent's own folder
-    compaction: Compaction = Compaction()
-
 
 _SERVER = {"command": "docmap", "args": ["mcp"]}
 _STDIO = {"type": "stdio", **_SERVER}
@@ -96,6 +37,27 @@ def _skills(*folders: str, glob: str = "*/SKILL.md", verified: bool = True) -> l
     return [Load(f"{folder}/skills/{glob}", verified=verified) for folder in folders]
 
 
+def _described(*folders: str, kinds: Sequence[str]) -> list[Load]:
+    """Commands or subagents, which are listed as skills are."""
+    return [Load(f"{folder}/{kind}/**/*.md") for folder in folders for kind in kinds]
+
+
+def _nesting(*names: str, imports: int = 0, unless: Sequence[str] = ()) -> list[Load]:
+    return [Load(name, unless=unless, imports=imports, nests=True) for name in names]
+
+
+def _first_of(*names: str, imports: int = 0, nests: bool = False) -> list[Load]:
+    return [
+        Load(name, unless=names[:place], imports=imports, nests=nests)
+        for place, name in enumerate(names)
+    ]
+
+
+_COPILOT_SERVER = Setting(".github/mcp.json", ("mcpServers", "docmap"), _STDIO)
+_COPILOT_HOOK = _versioned_hook(
+    ".github/hooks/docmap.json", "agentStop", type="command", command=HOOK_COMMAND, timeoutSec=60
+)
+
 HOSTS = (
     Host(
         key="dsh",
@@ -104,14 +66,9 @@ HOSTS = (
         home_variable="DSH_HOME",
         signs=(".dsh", ".agents"),
         loads=[
-            Load(name)
-            for name in (
-                "$/AGENTS.md",
-                "AGENTS.md",
-                "CLAUDE.md",
-                "AGENTS.local.md",
-                "CLAUDE.local.md",
-            )
+            Load("$/AGENTS.md"),
+            Load("~/.agents/AGENTS.md"),
+            *_nesting("AGENTS.md", "CLAUDE.md", "AGENTS.local.md", "CLAUDE.local.md"),
         ],
         skills=[
             *_skills(".dsh", ".agents", "$", "~/.agents"),
@@ -141,20 +98,30 @@ HOSTS = (
         signs=(".claude", "CLAUDE.md", ".mcp.json"),
         loads=[
             Load("$/CLAUDE.md", imports=4),
-            Load("$/rules/**/*.md", "no paths"),
-            Load("CLAUDE.md", imports=4),
-            Load(".claude/CLAUDE.md", imports=4),
-            Load(
-                "AGENTS.md", unless=("CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md"), imports=4
+            Load("$/rules/**/*.md", "paths", imports=4),
+            *_nesting("CLAUDE.md", ".claude/CLAUDE.md", imports=4),
+            *_nesting(
+                "AGENTS.md",
+                ".claude/AGENTS.md",
+                imports=4,
+                unless=("CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md"),
             ),
-            Load(".claude/rules/**/*.md", "no paths"),
-            Load("CLAUDE.local.md", imports=4),
+            Load(".claude/rules/**/*.md", "paths", imports=4, nests=True),
+            *_nesting("CLAUDE.local.md", imports=4),
         ],
-        skills=_skills(".claude", "$"),
+        skills=[
+            *_skills(".claude", "$"),
+            *_described(".claude", "$", kinds=("commands", "agents")),
+        ],
+        options=Options(
+            ("$/settings.json", ".claude/settings.json"), excludes=["claudeMdExcludes"]
+        ),
+        parents="all",
         description_limit=1536,
         mcp=[Setting(".mcp.json", ("mcpServers", "docmap"), _STDIO)],
         hook=_nested_hook(".claude/settings.json", "Stop", 60),
         import_into="CLAUDE.md",
+        needs_own_file=True,
         largest_file=4 * 2**20,
         strips_comments=True,
         project_variable="CLAUDE_PROJECT_DIR",
@@ -170,12 +137,16 @@ HOSTS = (
         home_variable="CODEX_HOME",
         signs=(".codex", "AGENTS.override.md"),
         loads=[
-            Load("$/AGENTS.override.md"),
-            Load("$/AGENTS.md", unless=["$/AGENTS.override.md"]),
-            Load("AGENTS.override.md"),
-            Load("AGENTS.md", unless=["AGENTS.override.md"]),
+            *_first_of("$/AGENTS.override.md", "$/AGENTS.md"),
+            *_first_of("AGENTS.override.md", "AGENTS.md", nests=True),
         ],
-        skills=_skills(".agents", "~/.agents"),
+        options=Options(
+            ("$/config.toml", ".codex/config.toml"),
+            fallback_names=["project_doc_fallback_filenames"],
+            byte_limit=["project_doc_max_bytes"],
+        ),
+        skills=_skills(".agents", ".codex", "$", "~/.agents", glob="**/SKILL.md"),
+        skills_need_metadata=True,
         description_limit=0,
         mcp=[Setting(".codex/config.toml", ("mcp_servers", "docmap"), _SERVER)],
         hook=_nested_hook(".codex/hooks.json", "Stop", 60),
@@ -193,13 +164,13 @@ HOSTS = (
         key="cursor",
         name="Cursor",
         home="~/.cursor",
-        reads_parents=False,
+        parents="none",
         signs=(".cursor", ".cursorrules"),
         loads=[
-            Load("AGENTS.md"),
-            Load("CLAUDE.md", verified=False),
+            *_nesting("AGENTS.md"),
+            Load("CLAUDE.md"),
             Load(".cursorrules", verified=False),
-            Load(".cursor/rules/**/*.mdc", "alwaysApply", imports=1),
+            Load(".cursor/rules/**/*.mdc", "globs", imports=1),
         ],
         skills=_skills(
             ".agents",
@@ -212,7 +183,6 @@ HOSTS = (
             "~/.codex",
             glob="**/SKILL.md",
         ),
-        description_limit=1024,
         # Cursor does not promise to start a server in the project's folder.
         mcp=[
             Setting(
@@ -227,7 +197,7 @@ HOSTS = (
     Host(
         key="copilot",
         name="Copilot",
-        reads_parents=False,
+        parents="none",
         home="~/.copilot",
         signs=(
             ".github/copilot-instructions.md",
@@ -246,36 +216,152 @@ HOSTS = (
                     "~/.claude/CLAUDE.md",
                 ),
             ),
-            Load(".github/instructions/**/*.instructions.md", "applyTo all"),
-            Load(".claude/rules/**/*.md", "no paths"),
+            Load(".github/instructions/**/*.instructions.md", "applyTo"),
+            Load(".claude/rules/**/*.md", "paths"),
         ],
         skills=_skills(".github", ".claude", ".agents", verified=False),
-        description_limit=1024,
-        mcp=[
-            Setting(".vscode/mcp.json", ("servers", "docmap"), _STDIO),
-            Setting(".github/mcp.json", ("mcpServers", "docmap"), _STDIO),  # for Copilot CLI
+        # A team's members use the editor and the command line alike, so both are wired.
+        mcp=[Setting(".vscode/mcp.json", ("servers", "docmap"), _STDIO), _COPILOT_SERVER],
+        hook=_COPILOT_HOOK,
+    ),
+    Host(
+        key="copilot-cli",
+        name="Copilot CLI",
+        home="~/.copilot",
+        home_variable="COPILOT_HOME",
+        signs=(),
+        loads=[
+            Load("$/copilot-instructions.md", imports=5),
+            Load("$/instructions/**/*.instructions.md", "applyTo"),
+            *_nesting(".github/copilot-instructions.md", "AGENTS.md", "CLAUDE.md", imports=5),
+            *_nesting("GEMINI.md"),
+            Load(".github/instructions/**/*.instructions.md", "applyTo"),
         ],
-        hook=_versioned_hook(
-            ".github/hooks/docmap.json",
-            "agentStop",
-            type="command",
-            command=HOOK_COMMAND,
-            timeoutSec=60,
-        ),
+        skills=_skills(".github", ".claude", ".agents", verified=False),
+        mcp=[_COPILOT_SERVER],
+        hook=_COPILOT_HOOK,
     ),
     Host(
         key="gemini",
         name="Gemini CLI",
         home="~/.gemini",
         signs=(".gemini", "GEMINI.md"),
-        loads=[Load("$/GEMINI.md", imports=5), Load("GEMINI.md", imports=5)],
+        home_variable="GEMINI_CLI_HOME",
+        home_in_variable=".gemini",
+        loads=[Load("$/GEMINI.md", imports=5), *_nesting("GEMINI.md", imports=5)],
         skills=_skills(".agents", ".gemini", "~/.agents", "$"),
-        description_limit=1024,
+        skills_need_metadata=True,
+        description_limit=None,
+        options=Options(
+            ("$/settings.json", ".gemini/settings.json"), more_names=("context", "fileName")
+        ),
         mcp=[Setting(".gemini/settings.json", ("mcpServers", "docmap"), _SERVER)],
         hook=_nested_hook(".gemini/settings.json", "AfterAgent", 60_000),  # milliseconds
         import_into="GEMINI.md",
         project_variable="GEMINI_PROJECT_DIR",
-        names_setting=(".gemini/settings.json", "context", "fileName"),
+    ),
+    Host(
+        key="qwen",
+        name="Qwen Code",
+        home="~/.qwen",
+        home_variable="QWEN_HOME",
+        signs=(".qwen", "QWEN.md"),
+        loads=[
+            Load("$/QWEN.md", imports=5),
+            Load("$/AGENTS.md", imports=5),
+            Load("$/rules/**/*.md", "paths"),
+            *_nesting("QWEN.md", "AGENTS.md", imports=5),
+            Load(".qwen/QWEN.local.md", imports=5),
+            Load(".qwen/rules/**/*.md", "paths"),
+        ],
+        skills=[
+            *_skills(".qwen", ".agents", "$", "~/.agents"),
+            *_described(".qwen", "$", kinds=["commands"]),
+        ],
+        description_limit=None,
+        mcp=[Setting(".qwen/settings.json", ("mcpServers", "docmap"), _SERVER)],
+        hook=_nested_hook(".qwen/settings.json", "Stop", 60),
+        import_into="QWEN.md",
+        project_variable="QWEN_PROJECT_DIR",
+    ),
+    Host(
+        key="opencode",
+        name="OpenCode",
+        home="~/.config/opencode",
+        home_variable="XDG_CONFIG_HOME",
+        home_in_variable="opencode",
+        signs=(".opencode", "opencode.json", "opencode.jsonc"),
+        loads=[
+            *_first_of("$/AGENTS.md", "~/.claude/CLAUDE.md"),
+            *_first_of("AGENTS.md", "CLAUDE.md", nests=True),
+        ],
+        skills=[
+            *_skills(".opencode", ".claude", ".agents", glob="**/SKILL.md"),
+            *_skills("$", "~/.claude", "~/.agents", glob="**/SKILL.md"),
+            *_described(".opencode", "$", kinds=["agents"]),
+        ],
+        description_limit=None,
+        options=Options(("opencode.json", "opencode.jsonc"), more_names=["instructions"]),
+        mcp=[
+            Setting(
+                "opencode.json", ("mcp", "docmap"), {"type": "local", "command": ["docmap", "mcp"]}
+            )
+        ],
+    ),
+    Host(
+        key="codebuddy",
+        name="CodeBuddy",
+        home="~/.codebuddy",
+        home_variable="CODEBUDDY_CONFIG_DIR",
+        signs=(".codebuddy", "CODEBUDDY.md"),
+        loads=[
+            Load("$/CODEBUDDY.md", imports=5),
+            Load("$/rules/**/*.md", "paths", imports=5),
+            *_nesting("CODEBUDDY.md", ".codebuddy/CODEBUDDY.md", imports=5),
+            *_nesting(
+                "AGENTS.md",
+                ".codebuddy/AGENTS.md",
+                imports=5,
+                unless=("CODEBUDDY.md", ".codebuddy/CODEBUDDY.md"),
+            ),
+            Load(".codebuddy/rules/**/*.md", "paths", imports=5),
+            Load("CODEBUDDY.local.md", imports=5),
+        ],
+        skills=[
+            *_skills(".codebuddy", "$", "~/.agents", glob="**/SKILL.md"),
+            *_described(".codebuddy", "$", kinds=["agents"]),
+        ],
+        description_limit=200,
+        parents="all",
+        project_variable="CODEBUDDY_PROJECT_DIR",
+        mcp=[Setting(".mcp.json", ("mcpServers", "docmap"), _STDIO)],
+        hook=_nested_hook(".codebuddy/settings.json", "Stop", 60),
+        import_into="CODEBUDDY.md",
+    ),
+    Host(
+        key="amp",
+        name="Amp",
+        home="~/.config/amp",
+        signs=(".amp",),
+        loads=[Load("$/AGENTS.md"), *_first_of("AGENTS.md", "AGENT.md", "CLAUDE.md", nests=True)],
+    ),
+    Host(
+        key="zed",
+        name="Zed",
+        home="~/.config/zed",
+        signs=(".zed", ".rules"),
+        parents="none",
+        loads=_first_of(
+            ".rules",
+            ".cursorrules",
+            ".windsurfrules",
+            ".clinerules",
+            ".github/copilot-instructions.md",
+            "AGENT.md",
+            "AGENTS.md",
+            "CLAUDE.md",
+            "GEMINI.md",
+        ),
     ),
 )
 DEFAULT_HOST = next(host for host in HOSTS if host.key == "dsh")  # it needs nothing in a repo
@@ -297,7 +383,3 @@ def hosts_named(names: Sequence[str]) -> list[Host]:
                 f"unknown agent {name!r}. {did_you_mean(name, [host.key for host in HOSTS])}"
             )
     return [host for host in HOSTS if any(spellings[name] is host for name in wanted)]
-
-
-def agent_home(host: Host) -> str:
-    return os.path.expanduser(os.environ.get(host.home_variable) or host.home)

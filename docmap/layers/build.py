@@ -7,17 +7,19 @@ from docmap.config import CONFIG_FILE, Config
 from docmap.errors import DocmapError
 from docmap.filenames import folders_to
 from docmap.git import is_left_out
+from docmap.hosts.files import Files
+from docmap.hosts.floor import audit, every_floor, judged_hosts, verdict
+from docmap.hosts.placing import USUAL_FILE, default_shell_file, files_with_a_block
 from docmap.index.manifest import Unmapped
 from docmap.index.snapshot import Snapshot
 from docmap.layers.cards import index_lines
-from docmap.layers.review import Review, review
-from docmap.layers.shell import is_listed, shell_block
-from docmap.layers.splice import current_block, shell_path, with_block
+from docmap.layers.shell.block import is_listed, shell_block
+from docmap.layers.shell.review import Review, review
+from docmap.layers.shell.splice import current_block, shell_path, with_block
 from docmap.safewrite import rewrite
 from docmap.scan.document import Asset
-from docmap.scan.kinds import kind_of
-from docmap.scan.markdown.layout import START
-from docmap.textfile import Decoded, read_or_empty
+from docmap.scan.navigation import read_navigation
+from docmap.textfile import Decoded
 from docmap.tokens import count_tokens
 
 
@@ -27,6 +29,7 @@ class Shell(NamedTuple):
     assets: list[Asset]  # those that it was made from
     is_left_out: bool  # a sparse checkout omits its file
     unfetched: list[str]  # tracked docs that a sparse checkout cannot read, so the block lacks them
+    lost_pins: list[str]  # what the config pins, but no doc in the shell answers to
 
     def review(self, block: str) -> Review:
         return review(block, self.block, self.assets)
@@ -42,6 +45,7 @@ class Shell(NamedTuple):
 class Written(NamedTuple):
     changed: bool = False
     replaced: Review | None = None  # of the block that was there
+    old_text: str = ""  # of its file
 
 
 class BuildReport(NamedTuple):
@@ -57,61 +61,69 @@ class BuildReport(NamedTuple):
     text_tokens: int
     passages: int
     config: Config
+    floor: str  # what the agents pay on every turn, and what they paid before
 
 
 def plan_shell(root: str, snapshot: Snapshot) -> Shell | None:
     manifest = snapshot.manifest
-    if manifest.config.shell is None:
+    config, private = manifest.config, set(manifest.private)
+    if (path := shell_file(root, config)) is None:
         return None
-    path, private = shell_path(root, manifest.config.shell), set(manifest.private)
     assets = [
         row.asset
         for row in snapshot.catalog().values()
         if is_listed(row.asset, path) and row.asset.path not in private
     ]
     unfetched = [path for path in manifest.left_out if path in manifest.unread]
-    block = shell_block(assets, manifest.config.budgets.shell)
-    return Shell(path, block, assets, is_left_out(os.path.join(root, path)), unfetched)
+    paths = [asset.path for asset in assets]
+    pinned = [pin for pin in config.pinned if _is_mapped(pin.path, paths)]
+    block = shell_block(assets, config.budgets.shell, read_navigation(root, paths), pinned)
+    lost_pins = [pin.path for pin in config.pinned if pin not in pinned]
+    return Shell(path, block, assets, is_left_out(os.path.join(root, path)), unfetched, lost_pins)
+
+
+def shell_file(root: str, config: Config) -> str | None:
+    if config.shell is None:
+        return None
+    # A file that a sparse checkout leaves out exists all the same.
+    usual = USUAL_FILE if is_left_out(os.path.join(root, USUAL_FILE)) else ""
+    return shell_path(root, config.shell or usual or default_shell_file(Files(root)))
+
+
+def _is_mapped(place: str, paths: list[str]) -> bool:
+    return any(f"{path}/".startswith(place.rstrip("/") + "/") for path in paths)
 
 
 def write_shell(root: str, shell: Shell | None) -> Written:
     if shell is None or shell.is_left_out:
         return Written()
-    old_blocks = []
+    old_texts = []
 
     def edit(file: Decoded) -> str:
         if (new := shell.put_into(file)) != file.text:
-            old_blocks.append(current_block(file.text)[1])
+            old_texts.append(file.text)
         return new
 
     try:
         changed = rewrite(os.path.join(root, shell.path), edit)
     except DocmapError as error:
         raise DocmapError(f"{shell.path}: {error}") from error
-    return Written(changed, shell.review(old_blocks[-1]) if changed else None)
+    if not changed:
+        return Written()
+    return Written(changed, shell.review(current_block(old_texts[-1])[1]), old_texts[-1])
 
 
-def stray_blocks(root: str, assets: list[Asset], shell_file: str | None) -> list[str]:
+def stray_blocks(root: str, assets: list[Asset], own_file: str | None) -> list[str]:
     """Files that hold a block which no build refreshes, as after `shell:` was changed."""
     marked = {asset.path for asset in assets if asset.has_shell}
-    # The files that agents load need not be mapped.
-    names = [*os.listdir(root), ".github/copilot-instructions.md"]
-    usual = [name for name in names if kind_of(name) == "instructions"]
-    marked.update(name for name in usual if _holds_marker(os.path.join(root, name)))
-    marked.discard(shell_file or "")
-    own = os.path.join(root, shell_file or "")
+    marked.update(files_with_a_block(Files(root)))  # the files that agents load need not be mapped
+    marked.discard(own_file or "")
+    own = os.path.join(root, own_file or "")
     return [
         path
         for path in sorted(marked)
         if not (_is_same_file(os.path.join(root, path), own) or _has_its_own_root(root, path))
     ]
-
-
-def _holds_marker(file: str) -> bool:
-    try:
-        return START.encode() in read_or_empty(file).replace(b"\r", b"\n").split(b"\n")
-    except DocmapError:
-        return False
 
 
 def _is_same_file(one: str, other: str) -> bool:
@@ -146,11 +158,22 @@ def report(root: str, snapshot: Snapshot, shell: Shell | None, written: Written)
         text_tokens=sum(asset.tokens for asset in assets),
         passages=snapshot.size.passages,
         config=manifest.config,
+        floor=_floor(root, manifest.config, assets, own_file, written),
     )
 
 
+def _floor(
+    root: str, config: Config, assets: list[Asset], own_file: str | None, written: Written
+) -> str:
+    files, before = Files(root), []
+    if own_file and written.changed:
+        before = audit(files.changed({own_file: written.old_text}), judged_hosts(files, config))
+    floors = every_floor(files, config, (asset.path for asset in assets))
+    return verdict(floors, config.budgets.floor, before)
+
+
 def _warnings(shell: Shell, written: Written) -> list[str]:
-    warnings = []
+    warnings = [lost_pin_message(path) for path in shell.lost_pins]
     if shell.is_left_out:
         warnings.append(f"this sparse checkout leaves out {shell.path}, so it is not refreshed.")
     if shell.unfetched:
@@ -159,6 +182,10 @@ def _warnings(shell: Shell, written: Written) -> list[str]:
             " are not searched and the shell is not refreshed. Build in a full checkout."
         )
     return warnings + (review_warnings(shell.path, written.replaced) if written.replaced else [])
+
+
+def lost_pin_message(path: str) -> str:
+    return f"{CONFIG_FILE} pins {path}, but no tracked doc is there. Mend or remove the entry."
 
 
 def review_warnings(path: str, replaced: Review) -> list[str]:

@@ -26,7 +26,9 @@ _PERIPHERAL_FOLDERS = (
     TEST_FOLDERS | ARCHIVE_FOLDERS | FOREIGN_FOLDERS | {"issue_template", "pull_request_template"}
 )
 
-_INSTRUCTIONS = r"(^|/)((AGENTS|CLAUDE|GEMINI|QWEN)(\.local|\.override)?|copilot-instructions)\.md$"
+_INSTRUCTIONS = (
+    r"(^|/)((AGENTS|CLAUDE|GEMINI|QWEN|CODEBUDDY)(\.local|\.override)?|copilot-instructions)\.md$"
+)
 _RULE = r"(^|/)(\.[\w-]+/(rules|steering)|\.clinerules)/|\.instructions\.md$|\.mdc$"
 _SKILL = r"(^|/)(SKILL|\.(dsh|agents)/skills/(?!README\.)[^/]+)\.md$"
 _CHANGELOG_NAMES = {

@@ -3,7 +3,7 @@
 import posixpath
 import re
 from typing import NamedTuple
-from urllib.parse import unquote
+from urllib.parse import quote, unquote
 
 _URL = re.compile(r"[A-Za-z][\w+.-]*:|//")
 
@@ -21,3 +21,16 @@ def link_target(source: str, written: str) -> Target | None:
     location = unquote(location.partition("?")[0])
     path = posixpath.join(posixpath.dirname(source), location) if location else source
     return Target(posixpath.normpath(path).lstrip("/"), unquote(anchor))
+
+
+def written_link(source: str, target: Target) -> str:
+    """The reverse of `link_target`."""
+    is_here = target.path == source and target.anchor
+    path = "" if is_here else posixpath.relpath(target.path, posixpath.dirname(source) or ".")
+    anchor = f"#{_escaped(target.anchor)}" if target.anchor else ""
+    return _escaped(path) + anchor
+
+
+def _escaped(text: str) -> str:
+    """Only what would end a Markdown link, so that Chinese stays readable."""
+    return re.sub(r"[\s()<>%#?]", lambda match: quote(match[0]), text)

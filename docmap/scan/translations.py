@@ -91,6 +91,39 @@ def hidden_from(languages: Mapping[str, str]) -> dict[str, list[str]]:
     return dict(hidden)
 
 
+def translated(languages: Mapping[str, str], source: str) -> dict[str, str]:
+    """The docs that are translations, each with its language's folder, or else its own path.
+
+    The original is the version that names no language; failing that, the one in `source`.
+    """
+    named = {path: variant_of(path) for path in languages}
+    confirmed = {path: variant_of(path, languages[path]) for path in named if named[path].language}
+    # By shared name, and by the parent of a language's folder, since names may be translated too.
+    rivals: dict[str, set[str]] = defaultdict(set)
+    for variant in (named | confirmed).values():
+        rivals[variant.shared_name].add(variant.language)
+        if variant.folder:
+            rivals[_parent(variant.folder)].add(variant.language)
+
+    def is_outranked(variant: Variant, key: str) -> bool:
+        original = next((one for one in ("", source, ENGLISH, CHINESE) if one in rivals[key]), None)
+        return bool(variant.language) and original not in (None, variant.language)
+
+    places = {}
+    for path, variant in confirmed.items():
+        if is_outranked(variant, variant.shared_name) or (
+            variant.folder and is_outranked(variant, _parent(variant.folder))
+        ):
+            places[path] = f"{variant.folder}/" if variant.folder else path
+    folders = set(places.values())
+    # A translation's folder may also hold pages that nobody has translated yet.
+    return places | {p: f"{v.folder}/" for p, v in named.items() if f"{v.folder}/" in folders}
+
+
+def _parent(folder: str) -> str:
+    return folder.rpartition("/")[0] + "/"
+
+
 def _in_renamed_translations(languages: Mapping[str, str]) -> Iterator[tuple[str, str]]:
     """Where the files' names are translated too, whole folders stand for one another.
 

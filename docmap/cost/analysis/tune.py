@@ -7,7 +7,8 @@ from typing import NamedTuple
 from docmap.cost.analysis.prices import Prices
 from docmap.cost.analysis.replay import Bill, Replay, Settings
 from docmap.cost.logs.records import Conversation
-from docmap.hosts.table import Compaction, hosts_named
+from docmap.hosts.host import Compaction
+from docmap.hosts.table import hosts_named
 
 _TRIGGERS = [1000 * size for size in (40, 50, 60, 80, 100, 120, 150, 200, 250, 300, 400, 500, 700)]
 _TAILS = (10_000, 20_000, 40_000)

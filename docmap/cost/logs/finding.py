@@ -11,7 +11,8 @@ from docmap.cost.logs.files import READERS, read_log, working_folder
 from docmap.cost.logs.records import Conversation
 from docmap.errors import DocmapError, UnreadableError
 from docmap.filenames import resolve_inside
-from docmap.hosts.table import agent_home, hosts_named
+from docmap.hosts.host import agent_home
+from docmap.hosts.table import hosts_named
 
 _LOG_NAME = re.compile(r"\.jsonl(\.zstd?)?$")
 _DSH_VERSION = re.compile(r"session(?:\.v(\d+))?\.jsonl")

@@ -25,7 +25,7 @@ class Layout(NamedTuple):
 def layout_of(text: str) -> Layout:
     """`text` has LF line ends."""
     lines = text.split("\n")
-    top, leaves = _leaves(lines)
+    top, leaves = leaves_of(lines)
     first = leaves[0] if leaves else None
     if (
         first
@@ -61,9 +61,14 @@ def lines_of_code(leaves: list[Leaf]) -> set[int]:
 def imports(text: str) -> Iterator[str]:
     """The files that an agent would load for the `@path` mentions outside code and comments."""
     if re.search(r"(?<!\S)@", text):
-        for leaf in _leaves(text.split("\n"))[1]:
-            if leaf.kind != "code" and not leaf.text.lstrip().startswith("<!--"):
-                yield from (path.replace("\\ ", " ") for path in _IMPORT.findall(leaf.text) if path)
+        for paragraph in prose_of(text):
+            yield from (path.replace("\\ ", " ") for path in _IMPORT.findall(paragraph) if path)
+
+
+def prose_of(text: str) -> list[str]:
+    """The blocks that are neither code nor comments."""
+    _, leaves = leaves_of(text.split("\n"))
+    return [x.text for x in leaves if x.kind != "code" and not x.text.lstrip().startswith("<!--")]
 
 
 def without_block_comments(text: str) -> str:
@@ -71,7 +76,7 @@ def without_block_comments(text: str) -> str:
     return _BLOCK_COMMENT.sub(lambda match: match[0] if match[1] else "", text)
 
 
-def _leaves(lines: list[str]) -> tuple[int, list[Leaf]]:
+def leaves_of(lines: list[str]) -> tuple[int, list[Leaf]]:
     """The length of the front matter, and the leaves under it."""
     skipped = read_front_matter(lines).length
     return skipped, parse_blocks("\n" * skipped + "\n".join(lines[skipped:]) + "\n").leaves

@@ -10,19 +10,29 @@ from docmap.api import DocMap
 from docmap.errors import DocmapError
 from docmap.filenames import folders_to, resolve_inside
 from docmap.git import git
-from docmap.hosts.edits import Edit, EditedError, Purpose, import_edit, setting_edit, shell_edit
-from docmap.hosts.floor import sees_shell
-from docmap.hosts.loading import always_on, import_file, loads_of, overriding_files
-from docmap.hosts.receipt import RECEIPT_FILE, Receipt
-from docmap.hosts.starter import STARTER_FILE, starter_set
-from docmap.hosts.table import DEFAULT_HOST, HOSTS, Host, hosts_named
+from docmap.hosts.files import Files
+from docmap.hosts.floor import FloorChange, audit, floor_changes
+from docmap.hosts.host import Host
+from docmap.hosts.options import configured
+from docmap.hosts.table import DEFAULT_HOST, HOSTS, hosts_named
 from docmap.layers.build import Shell, review_warnings
-from docmap.layers.splice import current_block
+from docmap.layers.shell.splice import current_block
 from docmap.safewrite import refuse_if_left_out, rewrite
 from docmap.scan.kinds import may_be_written
-from docmap.scan.markdown.layout import imports
 from docmap.setfiles import SETS_FOLDER, sets_under
 from docmap.textfile import Decoded, decode_exactly, read_or_empty, unix_newlines
+from docmap.wiring.edits import (
+    Edit,
+    EditedError,
+    Purpose,
+    import_edit,
+    reminder_edit,
+    setting_edit,
+    shell_edit,
+)
+from docmap.wiring.reaching import reach
+from docmap.wiring.receipt import RECEIPT_FILE, Receipt
+from docmap.wiring.starter import STARTER_FILE, starter_set
 
 _NAMED = 10
 
@@ -39,6 +49,7 @@ class Wiring(NamedTuple):
     agents: list[str]
     changes: list[Change]
     notes: list[str]  # what is left for the user to do
+    floors: Sequence[FloorChange] = ()
 
 
 def detect(root: str) -> list[Host]:
@@ -55,16 +66,9 @@ def wire(
 ) -> Wiring:
     hosts = hosts_named(agents or docs.config.agents) or detect(docs.root)
     shell = docs.shell()
-    edits = [shell_edit(shell.path, shell)] if shell else []
-    notes = []
+    before = audit(Files(docs.root), [configured(host, docs.root, False) for host in hosts])
+    edits, notes = _shell_edits(docs, shell, hosts) if shell else ([], [])
     for host in hosts:
-        if shell and (added_import := _import_for(host, docs.root, shell)):
-            edits.append(added_import)
-        elif shell and not _loads(host, docs.root, shell):
-            notes.append(
-                f"{host.name} does not load {shell.path}, so it will not see the shell. See `docmap"
-                " floor`."
-            )
         edits += _config_edits(host, hook)
         notes += filter(None, [host.user_config, host.advice])
         if hook and not host.hook:
@@ -76,8 +80,11 @@ def wire(
     receipt = Receipt.load(docs.root)
     if shell:
         notes += _untracked_notes(docs, shell) + _block_notes(docs, shell)
+    after = Files(docs.root).changed(_texts_after(edits, docs.root))
+    floors = floor_changes(before, audit(after, [floor.host for floor in before]))
     changes = [
-        _guarded(edit, lambda edit: _add(edit, docs.root, receipt, dry_run)) for edit in edits
+        _guarded(edit, lambda edit: _add(edit, docs.root, receipt, dry_run))
+        for edit in {_key(edit): edit for edit in edits}.values()  # agents may share a file
     ]
     left_alone = {change.file for change in changes if change.reason}
     if shell and not dry_run and shell.path not in left_alone:
@@ -88,7 +95,30 @@ def wire(
             f"git ignores {', '.join(ignored)}, so what was added there will not reach your team."
             " Use `git add -f`, or change the ignore rules."
         )
-    return Wiring([host.name for host in hosts], changes, notes)
+    return Wiring([host.name for host in hosts], changes, notes, floors)
+
+
+def _shell_edits(docs: DocMap, shell: Shell, hosts: list[Host]) -> tuple[list[Edit], list[str]]:
+    edits = [shell_edit(shell.path, shell)]
+    notes: list[str] = []
+    for host in hosts:
+        files = Files(docs.root).changed(_texts_after(edits, docs.root))
+        as_set_up = configured(host, docs.root, with_home=False)
+        way = reach(as_set_up, files, shell.path, docs.config.budgets.shell)
+        edits += filter(None, [way.edit])
+        notes += filter(None, [way.note])
+    return edits, notes
+
+
+def _texts_after(edits: list[Edit], root: str) -> dict[str, str]:
+    """The instruction files as the edits will leave them."""
+    texts = {}
+    for edit in edits:
+        if edit.purpose in (Purpose.SHELL, Purpose.IMPORT, Purpose.REMINDER):
+            with contextlib.suppress(ValueError, DocmapError):  # the edit itself will report it
+                path, old = _current(edit, root)
+                texts[resolve_inside(root, path) or edit.file] = edit.apply(old)
+    return texts
 
 
 def _untracked_notes(docs: DocMap, shell: Shell) -> list[str]:
@@ -119,16 +149,15 @@ def unwire(docs: DocMap, agents: Sequence[str] = (), dry_run: bool = False) -> W
     with contextlib.suppress(DocmapError):  # a broken config must not stop docmap's removal
         if not agents and (shell := docs.shell()):
             notes = _block_notes(docs, shell)
-    importing_files = {import_file(host, docs.root) for host in hosts}
+    own_files = {host.import_into for host in hosts}
     changes = []
     for key in reversed(list(receipt.edits)):
         file, _, name = key.partition(": ")
-        if (
-            name.startswith(Purpose.IMPORT)
-            and (file in importing_files or not agents)
-            and may_be_written(file)
-        ):
+        is_theirs = (file in own_files or not agents) and may_be_written(file)
+        if name.startswith(Purpose.IMPORT) and is_theirs:
             known[key] = import_edit(file, name.removeprefix(Purpose.IMPORT))
+        elif name == Purpose.REMINDER and is_theirs:
+            known[key] = reminder_edit(file)
         elif name == Purpose.SHELL and not agents:
             known[key] = shell_edit(file)
         elif name == Purpose.QUERY_SET and not agents:
@@ -149,32 +178,6 @@ def _config_edits(host: Host, hook: bool) -> Iterator[Edit]:
     for setting in host.hook:
         is_hook = isinstance(setting.value, list)
         yield setting_edit(setting, Purpose.HOOK if is_hook else Purpose.HOOKS_VERSION)
-
-
-def _loads(host: Host, root: str, shell: Shell) -> bool:
-    """Whether the agent loads the shell's file, or will once it exists."""
-    pieces = always_on(host, root, with_home=False)
-    named = [load.glob for load in loads_of(host, root) if not overriding_files(load, root)]
-    if host.import_into:
-        named += [
-            os.path.join(os.path.dirname(p.path), name) for p in pieces for name in imports(p.text)
-        ]
-    return sees_shell(pieces) or any(resolve_inside(root, name) == shell.path for name in named)
-
-
-def _import_for(host: Host, root: str, shell: Shell) -> Edit | None:
-    file = import_file(host, root)
-    if not may_be_written(file) or resolve_inside(root, file) == shell.path:
-        return None
-    # Claude Code falls back on AGENTS.md, but its older versions don't; an import serves both.
-    falls_back = any(
-        load.glob == shell.path and file in load.unless and not overriding_files(load, root)
-        for load in host.loads
-    )
-    if _loads(host, root, shell) and not falls_back:
-        return None
-    target = os.path.relpath(shell.path, os.path.dirname(file) or ".")
-    return import_edit(file, target.replace(os.sep, "/"))
 
 
 def _starter_edit(text: str) -> Edit:

@@ -6,21 +6,32 @@ compared in a normal form: without white space, backslashes and emphasis.
 
 import html
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from docmap.layers import openings
-from docmap.layers.shell import true_labels
+from docmap.filenames import folders_to
+from docmap.layers.shell import openings
+from docmap.layers.shell.block import as_on_any_machine
+from docmap.layers.shell.wording import in_code, plain, short_title
 from docmap.scan.document import Asset
 
 _FOLDER_LINE = re.compile(r" {0,3}[-*+]\s+`([^`]*/)`(.*)")
-_FILE_ENTRY = re.compile(r"[^,()]{1,200}\.\w+\s+\((?:[^()]|\([^()]*+\))*+\),?")
+_TITLE = r"\((?:[^()]|\([^()]*+\))*+\)"
+# A name and perhaps its title; or, as version 0.1.0 wrote it, any name with its title.
+_NAME = re.compile(
+    rf"\s*(?:`(?P<quoted>[^`]+)`|(?P<bare>[\w./+*\\-]+)|(?P<old>[^,()]{{1,200}}?\.\w+)(?=\s+\()|…)"
+    rf"(?:\s+(?P<title>{_TITLE}))?\s*(?:,|$)"
+)
 _CONFLICT_MARKER = re.compile(r"(<{7}|>{7}|\|{7})( .*)?|={7}")
+_MAX_COLONS = 20
+_MAX_TYPED_LINES = 50
 
 
 class Review(NamedTuple):
     is_current: bool
     lists_the_same: bool  # only its opening may differ
+    is_older: bool  # an earlier release wrote it
     is_whole: bool  # it has its directions, and no merge conflict
     size: int  # in characters, less the white space that a formatter may have added
     stale: list[str]  # what it names that no doc answers to
@@ -38,25 +49,58 @@ def review(block: str, due: str, assets: list[Asset]) -> Review:
     """Both blocks have their markers, and `due` was made from `assets`."""
     found, wanted = _parts(block), _parts(due)
     same = _listing(found) == _listing(wanted)
-    stale = [] if same else list(_stale_entries(found, true_labels(assets)))
+    stale = [] if same else list(_stale_names(found, assets))
     is_whole = found.opening in map(_normalised, openings.ALL) and not found.has_conflict
     is_current = same and found.opening == wanted.opening and is_whole and not found.typed
-    return Review(is_current, same, is_whole, len(" ".join(block.split())), stale, found.typed)
+    is_older = found.opening in map(_normalised, openings.RELEASED)
+    size = len(" ".join(block.split()))
+    return Review(is_current, same, is_older, is_whole, size, stale, found.typed)
 
 
 def typed_lines(block: str) -> list[str]:
     return _parts(block).typed
 
 
-def _stale_entries(found: _Parts, labels: dict[str, set[str]]) -> Iterator[str]:
+def _stale_names(found: _Parts, assets: list[Asset]) -> Iterator[str]:
+    """What the block says of a name, or of a folder's purpose, may age; the name must exist."""
+    known: dict[str, set[str]] = defaultdict(set)
+    for asset in map(as_on_any_machine, assets):
+        for place in (*folders_to(asset.path), asset.path):
+            for folder in ("", *folders_to(place[:-1])):
+                known[_as_written(folder or "./")].add(_as_written(place.removeprefix(folder)))
+        known[_as_written(asset.path[: asset.path.rfind("/") + 1] or "./")] |= _old_labels(asset)
     for folder, text in found.folders:
-        # A title may hold commas, so labels are compared piece by piece.
-        true = {
-            _normalised(piece) for label in labels.get(folder, ()) for piece in label.split(",")
-        }
-        for piece in text.split(","):
-            if _normalised(piece) not in true | {"…", ""}:
-                yield f"{folder} {' '.join(piece.split())}"
+        names = _names(text)
+        if _normalised(folder) not in known:
+            yield f"{folder} {' '.join(text.split())}"
+            continue
+        for name in text.split(",") if names is None else names:
+            if _normalised(name) not in known[_normalised(folder)] | {"…", ""}:
+                yield f"{folder} {' '.join(name.split())}"
+
+
+def _as_written(name: str) -> str:
+    return _normalised(in_code(name)[1:-1])
+
+
+def _old_labels(asset: Asset) -> set[str]:
+    """Version 0.1.0 named a doc in a long list by its title, which may hold commas, or its stem."""
+    name = plain(asset.path.rpartition("/")[2])
+    labels = [*short_title(asset.title).split(","), name, name.rpartition(".")[0]]
+    return set(map(_normalised, [*labels, name.partition(".")[0]]))
+
+
+def _names(text: str) -> list[str] | None:
+    """The names that follow a folder and its purpose; None if the text has another form."""
+    for start in [0, *(colon.end() for colon in re.finditer(r":\s", text))][:_MAX_COLONS]:
+        names, position = [], start
+        while position < len(text) and (match := _NAME.match(text, position)):
+            names.append(match["quoted"] or match["bare"] or match["old"] or "…")
+            position = match.end()
+        is_whole = position == len(text) and not text.rstrip().endswith(",")
+        if is_whole and names and all(re.search(r"\.\w|/$|…", name) for name in names):
+            return names
+    return None
 
 
 def _parts(block: str) -> _Parts:
@@ -65,14 +109,12 @@ def _parts(block: str) -> _Parts:
     folders: list[tuple[str, str]] = []
     items = _items(block.split("\n")[1:-1])
     listed = [item for item in items if _FOLDER_LINE.fullmatch(item[0])]
-    # A full listing has a strict form, by which somebody's own lines can be told from it.
-    is_full_listing = 2 * sum(_lines_of_entries(item) > 0 for item in listed) >= len(listed)
+    # Our lines have a strict form, by which somebody's own can be told from them. Those of
+    # version 0.1.0 had none in a large repo.
+    is_strict = 2 * sum(_lines_of_ours(item) > 0 for item in listed) >= len(listed)
     for item in items:
         if folder := _FOLDER_LINE.fullmatch("".join(item)):
-            ours = len(item)
-            # An odd name or title may not fit the form, but it still ends in a bracket.
-            if is_full_listing and not item[-1].rstrip().endswith(")"):
-                ours = _lines_of_entries(item)
+            ours = _lines_of_ours(item) if is_strict else len(item)
             if ours:
                 folders.append((folder[1], "".join(item[:ours])[folder.start(2) :]))
             typed += item[ours:]
@@ -99,11 +141,11 @@ def _items(lines: list[str]) -> list[list[str]]:
     return items
 
 
-def _lines_of_entries(item: list[str]) -> int:
-    """How many of a folder's lines hold nothing but entries such as `a.md (Title)`."""
-    for count in range(len(item), 0, -1):
+def _lines_of_ours(item: list[str]) -> int:
+    """How many of a folder's lines are in our form. Somebody may have typed a few under them."""
+    for count in range(len(item), max(0, len(item) - _MAX_TYPED_LINES), -1):
         folder = _FOLDER_LINE.fullmatch("".join(item[:count]))
-        if folder and folder[2].endswith(")") and not _FILE_ENTRY.sub("", folder[2]):
+        if folder and _names(folder[2]):
             return count
     return 0
 

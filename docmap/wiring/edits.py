@@ -8,13 +8,15 @@ from functools import partial, reduce
 from typing import Any, NamedTuple
 
 from docmap.hosts import jsonc
-from docmap.hosts.table import BUILD_COMMAND, Setting
+from docmap.hosts.advice import REMINDER
+from docmap.hosts.host import Setting
+from docmap.hosts.table import BUILD_COMMAND
 from docmap.layers.build import Shell
-from docmap.layers.splice import with_text_at_top, without_block, without_line
-from docmap.scan.markdown.layout import imports
+from docmap.layers.shell.splice import with_text_at_top, without_block, without_line
+from docmap.scan.markdown.layout import imports, prose_of
 from docmap.textfile import Decoded, unix_newlines
 
-_AT_END, _AT_TOP = 0, 1  # where an import was put
+_AT_END, _AT_TOP = 0, 1  # where a line was put
 
 
 class EditedError(ValueError):
@@ -27,6 +29,7 @@ class Purpose(StrEnum):
 
     SHELL = "shell"
     IMPORT = "import of "  # followed by the file that is imported
+    REMINDER = "reminder"
     SERVER = "MCP server"
     HOOK = "finish hook"
     HOOKS_VERSION = "hooks version"
@@ -60,11 +63,17 @@ def shell_edit(file: str, shell: Shell | None = None) -> Edit:
 
 
 def import_edit(file: str, target: str) -> Edit:
-    """At the file's end, unless an unclosed fence or comment would swallow it there."""
     line = "@" + target.replace(" ", "\\ ")
+    edit = _line_edit(file, line, lambda text: target in imports(unix_newlines(text)))
+    return edit._replace(purpose=Purpose.IMPORT, subject=target)
 
-    def is_in(text: str) -> bool:
-        return target in imports(unix_newlines(text))
+
+def reminder_edit(file: str) -> Edit:
+    return _line_edit(file, REMINDER, lambda text: REMINDER in prose_of(unix_newlines(text)))
+
+
+def _line_edit(file: str, line: str, is_in: Callable[[str], bool]) -> Edit:
+    """At the file's end, unless an unclosed fence or comment would swallow it there."""
 
     def place(old: Decoded) -> int:
         return _AT_END if is_in(_append(line, old)) else _AT_TOP
@@ -77,7 +86,7 @@ def import_edit(file: str, target: str) -> Edit:
     def undo(old: Decoded, put: int) -> str:
         return _unappend(line, old) if put == _AT_END else without_line(old, line)
 
-    return Edit(file, Purpose.IMPORT, line, apply, undo, place, target)
+    return Edit(file, Purpose.REMINDER, line, apply, undo, place)
 
 
 def setting_edit(setting: Setting, purpose: Purpose) -> Edit:

@@ -1,14 +1,13 @@
 """Putting text into an instruction file and taking it out, leaving every other byte alone."""
 
 import os
-import re
 
 from docmap.errors import DocmapError
 from docmap.filenames import resolve_inside
-from docmap.layers.review import typed_lines
+from docmap.layers.shell.review import typed_lines
 from docmap.scan.kinds import may_be_written
 from docmap.scan.markdown.layout import layout_of
-from docmap.textfile import Decoded, unix_newlines
+from docmap.textfile import Decoded, lines_with_ends, unix_newlines
 
 
 def shell_path(root: str, configured: str) -> str:
@@ -37,7 +36,7 @@ def with_block(file: Decoded, block: str) -> str:
     span = layout_of(unix_newlines(file.text)).shell
     if span is None:
         return with_text_at_top(file, block)
-    lines = _lines(file.text)
+    lines = lines_with_ends(file.text)
     old = "".join(lines[span.start : span.stop])
     if typed := typed_lines(unix_newlines(old).strip()):
         block = "\n".join([block, "", *typed])
@@ -52,7 +51,7 @@ def without_block(file: Decoded) -> str:
     span = layout_of(unix_newlines(file.text)).shell
     if span is None:
         return file.text
-    lines = _lines(file.text)
+    lines = lines_with_ends(file.text)
     if typed := typed_lines(unix_newlines("".join(lines[span.start : span.stop])).strip()):
         kept = [line + file.newline for line in typed]
         return "".join([*lines[: span.start], *kept, *lines[span.stop :]])
@@ -61,7 +60,7 @@ def without_block(file: Decoded) -> str:
 
 def with_text_at_top(file: Decoded, text: str) -> str:
     """Under the front matter and the title, since one agent silently cuts off the end."""
-    lines, top = _lines(file.text), layout_of(unix_newlines(file.text)).top
+    lines, top = lines_with_ends(file.text), layout_of(unix_newlines(file.text)).top
     above, below = "".join(lines[:top]), "".join(lines[top:])
     if above and not above.endswith(("\n", "\r")):
         return above + f"\n{text}".replace("\n", file.newline)
@@ -71,20 +70,15 @@ def with_text_at_top(file: Decoded, text: str) -> str:
 
 def without_line(file: Decoded, text: str) -> str:
     """The reverse of `with_text_at_top`, for one line of text."""
-    stripped = [line.rstrip("\r\n") for line in _lines(file.text)]
+    stripped = [line.rstrip("\r\n") for line in lines_with_ends(file.text)]
     if text not in stripped:
         return file.text
     return _without_lines(file, range(number := stripped.index(text), number + 1))
 
 
 def _without_lines(file: Decoded, span: range) -> str:
-    lines = _lines(file.text)
+    lines = lines_with_ends(file.text)
     above, below = "".join(lines[: span.start]), "".join(lines[span.stop :])
     if not lines[span.stop - 1].endswith(("\n", "\r")):
         return above.removesuffix(file.newline)
     return above + below.removeprefix(file.newline)
-
-
-def _lines(text: str) -> list[str]:
-    """The text's lines, each with its own line end."""
-    return re.findall(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+", text)

@@ -1,0 +1,1 @@
+"""`init`: wiring docmap into a repo's agents, and taking it out again."""
