@@ -8,7 +8,7 @@ import os
 from collections.abc import Callable, Collection, Sequence
 from typing import TYPE_CHECKING
 
-from docmap.config import MIN_TOKENS, Config
+from docmap.config import LOOKUP_TOKENS, MIN_TOKENS, Config
 from docmap.errors import DocmapError, did_you_mean
 from docmap.index.damage import IndexFailureError
 from docmap.index.manifest import Manifest
@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from docmap.layers.cards import Card, CardPage
     from docmap.layers.reading import Reading
     from docmap.lookup.answering import Answer
-    from docmap.lookup.reply import Reply
+    from docmap.lookup.reply import Hit, Reply
     from docmap.places.resolve import Place
     from docmap.scan.document import Asset, Document, Outline
 
@@ -44,6 +44,11 @@ class DocMap:
     def frozen(self) -> DocMap:
         """A map that goes on seeing the files as they are now, for a job of many calls."""
         return self._view(self._frozen or self._snapshot(Request(thorough=True)), self._withheld)
+
+    def if_indexed(self) -> DocMap | None:
+        """A frozen map, unless that would have to wait for a first build."""
+        snapshot = self._store.fresh_if_built()
+        return self._view(snapshot, self._withheld) if snapshot else None
 
     def published(self, also: Collection[str] = ()) -> DocMap:
         """A frozen map of only the docs that may be committed or published, and those in `also`."""
@@ -96,6 +101,17 @@ class DocMap:
         def job(snapshot: Snapshot) -> Reply:
             tokens = _budget(budget, snapshot.manifest.config.budgets.lookup)
             return compose(self._answer(query, terms, path, kind, tokens, snapshot), tokens)
+
+        return self._use(job)
+
+    def pointers(self, prompt: str) -> list[Hit]:
+        """Up to three sections, without their text; none unless the docs clearly speak to it."""
+        from docmap.lookup.pointing import pointed_sections
+        from docmap.lookup.reply import unquoted_hit
+
+        def job(snapshot: Snapshot) -> list[Hit]:
+            answer = self._answer(prompt, None, None, None, LOOKUP_TOKENS, snapshot)
+            return list(map(unquoted_hit, pointed_sections(answer)))
 
         return self._use(job)
 

@@ -19,6 +19,7 @@ _ROOT_MARKS = (CONFIG_FILE, ".git", "docmap.yml", ".docmap.yaml", ".docmap.yml")
 MIN_TOKENS = 100  # below this, a reply has no room beside its own directions
 LOOKUP_TOKENS = 400  # the default budget, for which the sizes in `lookup/` are given
 _MIN_SHELL_CHARACTERS = 600
+_LONGEST_WHEN = 200
 _NEAR_MISS = r"(?i)[._]?doc[-_]?map(rc|[.-]config)?\.(y[aml]{2,3}(\.txt|\.ya?ml)?|toml)|\.docmaprc"
 _PRICE_KEYS = ("input", "cache_read", "cache_write", "cache_write_1h", "output")
 
@@ -29,6 +30,7 @@ class Budgets(NamedTuple):
     lookup: int = LOOKUP_TOKENS  # tokens, like the rest
     card: int = 1200
     read: int = 1500
+    whole_read: int = 4000  # the longest doc that the read hook lets an agent read whole at once
 
 
 class Pin(NamedTuple):
@@ -139,8 +141,12 @@ def _pins(node: Node) -> list[Pin]:
         if not (path := fields["path"].text() if "path" in fields else ""):
             raise item.error("a pinned entry needs a `path`.")
         when = fields["when"].text() if "when" in fields else ""
+        if "#" in path or len(when) > _LONGEST_WHEN:
+            raise item.error(
+                f"pin a file or a folder, with up to {_LONGEST_WHEN} characters of `when`."
+            )
         pins.append(Pin(_path_as_typed(path).lstrip("/"), " ".join(when.split())))
-    return pins
+    return list(dict.fromkeys(pins))
 
 
 def _budgets(node: Node) -> Budgets:

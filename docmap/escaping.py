@@ -9,6 +9,7 @@ import re
 _ACTIVE = "[\0-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
 # GitHub's runner obeys a line that opens with two colons, or that holds "##[" anywhere.
 _WORKFLOW_COMMAND = r"(?m)^[^\S\n]*:(?=:)|##(?=\[)"
+_DEFUSED = str.maketrans("<>@[]\\", "‹›＠()/", "`")
 
 
 def without_controls(text: str) -> str:
@@ -18,6 +19,11 @@ def without_controls(text: str) -> str:
 def printable(text: str) -> str:
     """Without what cannot be seen, but for the spaces and joiners that names are spelled with."""
     return "".join(c for c in text if c.isprintable() or c in "\xa0\u3000\u200c\u200d")
+
+
+def as_plain_text(text: str) -> str:
+    """On one line, and unable to close a tag, open a code span or a link, or be an `@import`."""
+    return printable(text.translate(_DEFUSED))
 
 
 def without_workflow_commands(text: str) -> str:

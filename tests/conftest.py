@@ -35,13 +35,20 @@ def home(tmp_path_factory, monkeypatch):
         "DSH_HOME": ".dsh",
         "CLAUDE_CONFIG_DIR": ".claude",
         "CODEX_HOME": ".codex",
+        "GEMINI_CLI_HOME": ".",
+        "QWEN_HOME": ".qwen",
+        "CODEBUDDY_CONFIG_DIR": ".codebuddy",
+        "COPILOT_HOME": ".copilot",
+        "XDG_DATA_HOME": ".local/share",
         "XDG_CACHE_HOME": ".cache",
         "XDG_CONFIG_HOME": ".config",
     }
     for name, place in places.items():
         monkeypatch.setenv(name, str(folder / place))
     for name in list(os.environ):
-        if name.startswith(("GITHUB_", "GIT_", "DOCMAP_")) or name.endswith("_PROJECT_DIR"):
+        if name.startswith(("GITHUB_", "GIT_", "DOCMAP_", "OPENCODE_")) or name.endswith(
+            "_PROJECT_DIR"
+        ):
             monkeypatch.delenv(name)
     return folder
 

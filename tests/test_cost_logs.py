@@ -1,7 +1,10 @@
 """Reading the agents' logs: every call counts once."""
 
 import json
+import re
+import sqlite3
 from compression import zstd
+from contextlib import closing
 
 import pytest
 from agent_logs import (
@@ -13,9 +16,13 @@ from agent_logs import (
     dsh_event,
     dsh_header,
     dsh_step,
+    dsh_tool,
     jsonl,
 )  # fmt: skip
 from conftest import PROJECT, Repo
+
+from docmap.hosts.marks import POINTERS_MARK, REFUSAL_MARK
+from docmap.tokens import count_tokens
 
 KEYS = ("calls", "uncached", "cache_read", "cache_write", "output")
 REAL_SAMPLES = PROJECT.parent / "shared/data/agent-logs"
@@ -231,3 +238,66 @@ def test_so_do_those_of_which_the_first_lacks_its_last_line_end(repo):
     repo.write({"all.jsonl": first.rstrip() + second})
     report = json.loads(repo.run("cost", "all.jsonl", "--json").stdout)
     assert (report["totals"]["calls"], report["skipped"]["torn_lines"]) == (2, 0)
+
+
+def test_uptake(repo):
+    card = f"Error: docmap: docs/big.md has 9,000 tokens, {REFUSAL_MARK}"
+    pointers = f"{POINTERS_MARK}\ndocs/a.md#setup\ndocs/b.md:4 Usage"
+    said = dsh_event("user/message", content=[{"type": "text", "text": pointers}])
+    words = "word " * 99 + "end"
+    before = [
+        *dsh_tool("read", words, file_path="/w/docs/big.md"),
+        *dsh_tool("grep", f"docs/a.md:1:{words}\nsrc/a.py:1:{words}"),
+        *dsh_tool("read", words, file_path="/w/src/a.py"),
+    ]
+    after = [
+        said,
+        *dsh_tool("bash", words, command="docmap read docs/b.md:4"),
+        said,
+        *dsh_tool("read", card, file_path="/w/docs/big.md"),
+        *dsh_tool("bash", card, command="cat docs/other.md"),
+        *dsh_tool("read", words, file_path="/w/docs/big.md"),
+        *dsh_tool("read", words, file_path="/w/docs/c.md", limit=9),
+    ]
+    logs = {
+        f"{name}.jsonl": jsonl([dsh_header(name), dsh_step(9, at=at), *events, dsh_step(9, at=at)])
+        for name, at, events in (("old", 0, before), ("new", 10**6, after))
+    }
+    command = ["cost", *logs, "--split", "2026-12-05"]
+    old, new = json.loads(repo.write(logs).run(*command, "--json").stdout)["split_uptake"].values()
+    size = count_tokens(words)
+    assert list(old.values()) == [0, pytest.approx(size, abs=12), size, 0, 0, 0, 0, 0]
+    by_map = size + 2 * count_tokens(pointers) + 2 * count_tokens(card)
+    assert list(new.values()) == [by_map, 0, size, size, 2, 1, 2, 1]
+    assert re.search(r"reads turned down +0 +2", repo.run(*command).stdout)
+
+
+def test_opencodes_database(repo, home):
+    (folder := home / ".local/share/opencode").mkdir(parents=True)
+    tokens = {"input": 400, "output": 7, "reasoning": 3, "cache": {"read": 600, "write": 0}}
+    reply = {"role": "assistant", "modelID": "m", "tokens": tokens}
+    state = {"status": "completed", "input": {"filePath": "a.md"}, "output": "Some words."}
+    with closing(sqlite3.connect(folder / "opencode.db")) as database, database:
+        database.execute("CREATE TABLE session(id, parent_id, directory)")
+        database.execute("CREATE TABLE message(id, session_id, time_created, data)")
+        database.execute("CREATE TABLE part(id, message_id, data)")
+        sessions = [("ours", None, str(repo.root)), ("theirs", None, "/elsewhere")]
+        database.executemany("INSERT INTO session VALUES (?, ?, ?)", sessions)
+        messages = [
+            ("ours", reply),
+            ("ours", reply | {"summary": True}),
+            ("ours", {}),
+            ("theirs", reply),
+        ]
+        for number, (session, data) in enumerate(messages):
+            text = json.dumps(data | {"time": {"created": 10**12 + number}})
+            database.execute(
+                "INSERT INTO message VALUES (?, ?, ?, ?)", (number, session, number, text)
+            )
+        part = json.dumps({"type": "tool", "tool": "read", "state": state})
+        database.execute("INSERT INTO part VALUES (0, 0, ?)", [part])
+    report = json.loads(repo.run("cost", "--json").stdout)
+    assert list(report["totals"].values())[:5] == [1, 400, 600, 0, 10]
+    assert report["compaction_calls"]["calls"] == report["skipped"]["unknown_records"] == 1
+    assert report["uptake"]["by_whole_reads"] == 3
+    assert "not a database of OpenCode's" in repo.write({"x.db": "?" * 200}).error("cost", "x.db")

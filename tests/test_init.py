@@ -8,7 +8,12 @@ from conftest import Repo
 
 from docmap.hosts import jsonc
 
-ALL = ["--hook", "--agent", "dsh,claude,codex,cursor,copilot,gemini"]
+ALL = [
+    "--hook",
+    "--steer",
+    "--agent",
+    "dsh,claude,codex,cursor,copilot,gemini,qwen,opencode,codebuddy",
+]
 DOC = {"docs/deploy.md": "# Deploying\n\n## Rollback\n\nRevert the release tag.\n"}
 THEIRS = {
     "AGENTS.md": "# Rules\r\n\r\nBe kind.",
@@ -47,7 +52,20 @@ def test_it_wires_the_agents_that_it_finds(repo, home):
 
 
 def test_for_dsh_it_prints_the_patch(repo):
-    assert "name: '@deepseek-ai/dsh-mcp-client'" in repo.write(DOC).run("init").stdout
+    assert (
+        "name: '@deepseek-ai/dsh-mcp-client'"
+        in repo.write(DOC).run("init", "--agent", "dsh").stdout
+    )
+
+
+def test_agents_md_alone_names_no_one_agent(repo):
+    text = (
+        repo.write(DOC | {"AGENTS.md": "Mine.\n", ".agents/skills/a/SKILL.md": "# A"})
+        .run("init")
+        .stdout
+    )
+    assert all(name in text.partition("\n")[0] for name in ("DSH", "Codex", "OpenCode"))
+    assert "name yours with --agent" in text
 
 
 @pytest.mark.parametrize("theirs", [{}, THEIRS], ids=["empty", "their own files"])

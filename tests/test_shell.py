@@ -212,3 +212,10 @@ def test_what_is_pinned_always_appears(repo):
     repo.git("rm", "-r", "packages/pkg3")
     assert "pins packages/pkg3, but" in repo.run("check", status=1).stdout
     assert "needs a `path`" in repo.write({"docmap.yaml": "pinned: [{when: x}]"}).error("build")
+
+
+def test_a_line_with_a_purpose_and_a_title_stays_true(repo):
+    guide = {"docs/README.md": "# How to use it\n", "docs/install.md": "# Getting going\n"}
+    repo.commit(guide).run("build")
+    assert "lacks the latest docs" in repo.commit(DOC).run("check").stdout
+    assert repo.run("read", "./").stdout == repo.run("card", "--budget", "1500").stdout

@@ -222,3 +222,44 @@ def test_no_line_is_lost_and_a_second_run_changes_nothing(tmp_path_factory, text
     assert_nothing_lost(text, repo)
     assert len(repo.text("AGENTS.md")) <= len(text)
     assert plan_slim(repo.docs, aim).writes == []
+
+
+def test_the_same_words_elsewhere_are_no_repeat(repo):
+    line, link = (
+        "- Use class components in the React code.\n",
+        "Always read [the notes](SETUP.md).\n",
+    )
+    files = {
+        "AGENTS.md": f"{link}\n## Forbidden\n\n{line}",
+        "CLAUDE.md": f"@AGENTS.md\n\n## Required\n\n{line}",
+        "legacy/AGENTS.md": f"{link}\n## Required\n\n{line}",
+    }
+    assert slim(repo.write(files), "--to", "10")["writes"] == []
+
+
+@pytest.mark.parametrize(
+    "rule",
+    [
+        "No force pushes.",
+        "You are not permitted to deploy.",
+        "别动生产库。",
+        "1. Tag it.\n2. Never skip CI.",
+    ],
+)
+def test_other_ways_to_put_a_rule(repo, rule):
+    slim(repo.write({"AGENTS.md": f"{tour('a', 40)}{rule}\n\n{tour('b', 40)}"}), "--write")
+    assert rule in repo.text("AGENTS.md")
+
+
+def test_a_file_without_blank_lines(repo):
+    slim(
+        repo.write({".cursorrules": f"Never touch t1.\n{tour('a', 90)}".replace("\n\n", "\n")}),
+        "--write",
+    )
+    assert repo.text(".cursorrules").startswith("Never touch t1.\n")
+    assert len(repo.text(".cursorrules")) < 20_000
+
+
+def test_a_link_that_it_cannot_mend_is_named(repo):
+    repo.write({"AGENTS.md": FILE, "notes/a.md": "See [[AGENTS#Mail]].\n"})
+    assert slim(repo)["notes"] == ["notes/a.md links to text that moves. Mend that by hand."]

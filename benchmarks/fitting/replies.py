@@ -83,7 +83,7 @@ def fit_statements(runs: list[Run]) -> dict[str, float]:
         slope = odds / total[section] - odds * right / holding[section]
         return np.log(total / holding).sum() + 3 * weights @ weights, slope @ values + 6 * weights
 
-    return _rounded(names, _minimum(loss, [(-9, 9)] * len(names)))
+    return rounded(names, _minimum(loss, [(-9, 9)] * len(names)))
 
 
 def fit_trust(runs: list[Run], with_terms: bool) -> tuple[dict[str, float], float]:
@@ -95,18 +95,8 @@ def fit_trust(runs: list[Run], with_terms: bool) -> tuple[dict[str, float], floa
     names = list(runs[0].confidence.signals)
     values = np.array([[run.confidence.signals[name] for name in names] for run in runs], float)
     found, emphasis = np.array([run.found for run in runs]), np.array(list(map(_emphasis, runs)))
-    centred, direction = values - values.mean(0), np.where(found, 1, -1)
     bias, small_repo = names.index("bias"), names.index("small_repo")
-    centred[:, bias] = 1
-
-    def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
-        margins = direction * (centred @ weights)
-        slope = -direction * emphasis / (1 + np.exp(margins))
-        return np.logaddexp(
-            0, -margins
-        ) @ emphasis + weights @ weights, slope @ centred + 2 * weights
-
-    weights = _minimum(loss, list(map(_trust_bounds, names)))
+    weights = logistic(names, values, found, emphasis)
     # Then the verdict is moved to where the wanted share of right replies is trusted.
     spoken = found & np.array([run.case.kind.startswith("colloquial") for run in runs])
     smallness = values[:, small_repo]
@@ -116,7 +106,23 @@ def fit_trust(runs: list[Run], with_terms: bool) -> tuple[dict[str, float], floa
     shortfall = values[small] @ weights / smallness[small]
     weights[small_repo] -= np.quantile(shortfall, 1 - TRUSTED_IN_SMALL[with_terms])
     hopeless = np.quantile(values[large if large.any() else small] @ weights, HOPELESS[with_terms])
-    return _rounded(names, weights), round(min(0.0, float(hopeless)), 2)
+    return rounded(names, weights), round(min(0.0, float(hopeless)), 2)
+
+
+def logistic(
+    names: list[str], values: np.ndarray, is_right: np.ndarray, emphasis: np.ndarray
+) -> np.ndarray:
+    """The weights that best tell right rows from wrong. The caller sets the bias."""
+    centred, direction = values - values.mean(0), np.where(is_right, 1, -1)
+    centred[:, names.index("bias")] = 1
+
+    def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
+        margins = direction * (centred @ weights)
+        slope = -direction * emphasis / (1 + np.exp(margins))
+        surprise = np.logaddexp(0, -margins) @ emphasis
+        return surprise + weights @ weights, slope @ centred + 2 * weights
+
+    return _minimum(loss, list(map(_trust_bounds, names)))
 
 
 def _emphasis(run: Run) -> float:
@@ -138,5 +144,5 @@ def _minimum(loss, bounds: list[tuple[float, float]]) -> np.ndarray:
     return minimize(loss, start, jac=True, method="L-BFGS-B", bounds=bounds, options=options).x
 
 
-def _rounded(names: list[str], weights: np.ndarray) -> dict[str, float]:
+def rounded(names: list[str], weights: np.ndarray) -> dict[str, float]:
     return dict(zip(names, (weights.round(2) + 0.0).tolist(), strict=True))

@@ -3,7 +3,7 @@
 import copy
 
 from docmap.lookup.weights import TABLES
-from fitting import ranking, replies
+from fitting import pointers, ranking, replies
 from fitting.ranking import FIXED, NEUTRAL, Model, Tables
 from fitting.sets import LabelledSet
 
@@ -32,5 +32,7 @@ def fit(sets: list[LabelledSet]) -> Tables:
     for name, with_terms in (("trust", False), ("trust_with_terms", True)):
         tables[name], hopeless[name] = replies.fit_trust(runs, with_terms)
     tables["hopeless_below"] = hopeless
+    use(tables)
+    tables["point"] = pointers.fit_pointing([run for one in sets for run in pointers.record(one)])
     use(copy.deepcopy(tables))
     return tables

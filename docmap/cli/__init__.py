@@ -22,6 +22,7 @@ _MODULES = {
     "watch": "building",
     "init": "agents",
     "mcp": "agents",
+    "hook": "agents",
     "floor": "floors",
     "slim": "floors",
     "export": "exporting",

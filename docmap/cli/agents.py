@@ -25,10 +25,15 @@ agent_option = click.option(
 @click.command()
 @agent_option
 @click.option("--hook", is_flag=True, help="Also run `docmap build` whenever the agent finishes.")
+@click.option(
+    "--steer", is_flag=True, help="Also point prompts to the docs, and turn down long whole reads."
+)
 @click.option("--dry-run", is_flag=True, help="Show what would change, and change nothing.")
 @click.option("--remove", is_flag=True, help="Take out what init added.")
 @json_option
-def init(agents: tuple[str, ...], hook: bool, dry_run: bool, remove: bool, as_json: bool) -> None:
+def init(
+    agents: tuple[str, ...], hook: bool, steer: bool, dry_run: bool, remove: bool, as_json: bool
+) -> None:
     """Wire docmap into the repo's agents, and write a starter query set.
 
     Without --agent, it goes by the agents' files in the repo. Nothing outside the repo changes.
@@ -36,7 +41,7 @@ def init(agents: tuple[str, ...], hook: bool, dry_run: bool, remove: bool, as_js
     from docmap.wiring.init import unwire, wire
 
     docs = open_docs()
-    wiring = unwire(docs, agents, dry_run) if remove else wire(docs, agents, hook, dry_run)
+    wiring = unwire(docs, agents, dry_run) if remove else wire(docs, agents, hook, dry_run, steer)
     if not (remove or shutil.which("docmap")):
         warn(
             "`docmap` is not on PATH, where the agents will look for it. Install it as a tool; see"
@@ -101,3 +106,12 @@ def mcp(http: bool, host: str, port: int) -> None:
         f" http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}/mcp"
     )
     return over_http.serve(app, listener)
+
+
+@click.command()
+@click.option("--flat", is_flag=True, help="Answer in the form that Cursor and Copilot CLI take.")
+def hook(flat: bool) -> None:
+    """Answer an agent's prompt or read, given as JSON on stdin. `init --steer` sets this up."""
+    from docmap.steer.hook import run
+
+    run(named_root(), flat)

@@ -34,7 +34,8 @@ class _ReportByDefault(click.Group):
 def cost() -> None:
     """Show what context costs, from the agents' own logs.
 
-    LOG is a file or a folder of DSH, Claude Code or Codex logs. With none, this repo's are found
+    LOG is a file or a folder of DSH, Claude Code, Codex or OpenCode logs. With none, this
+    repo's are found
     in each agent's usual place. With no COMMAND, it is `report`.
     """
 

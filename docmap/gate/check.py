@@ -61,6 +61,8 @@ def _check_shell(docs: DocMap, shell: Shell, findings: Findings) -> None:
         found.append(Failure(shell.path, line, "shell", f"the shell {state}. {fix}"))
 
     review, budget = shell.review(block), docs.config.budgets.shell
+    if len(shell.block) > budget:
+        report(findings.failures, "is over budget", "Pin less, or raise `budgets.shell`.")
     if review.is_current:
         return
     if not block:

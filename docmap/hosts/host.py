@@ -34,7 +34,7 @@ class Setting(NamedTuple):
     """A value to put into one of an agent's config files."""
 
     file: str
-    keys: Sequence[str]
+    keys: Sequence[str]  # none for a whole file, whose value names one of docmap's plugins
     value: Any  # a list stands for its items, which join any that are there
 
 
@@ -59,8 +59,11 @@ class Host(NamedTuple):
     options: Options = Options()
     excludes: Sequence[str] = ()  # patterns of absolute paths that it does not load
     mcp: Sequence[Setting] = ()
-    hook: Sequence[Setting] = ()
+    hook: Sequence[Setting] = ()  # that runs when it finishes
+    prompt_hook: Sequence[Setting] = ()
+    read_hook: Sequence[Setting] = ()
     user_config: str = ""  # where MCP can only be set up outside the repo: what to add
+    user_plugin: str = ""  # and what to add for each plugin, by its {id} and {path}
     import_into: str = ""  # the file whose `@import` can bring in the shell
     needs_own_file: bool = False  # its older versions do not fall back on AGENTS.md
     byte_limit: int | None = None
@@ -71,7 +74,7 @@ class Host(NamedTuple):
     strips_comments: bool = False
     merges_equal_files: bool = False  # within one folder
     skills_need_metadata: bool = False
-    advice: str = ""  # what `init` tells the user
+    approval: str = ""  # what the user must still grant, which `init` never does
     project_variable: str = ""  # the environment variable that names the project to a hook
     log_folders: Sequence[str] = ()  # under the agent's own folder
     compaction: Compaction = Compaction()

@@ -7,9 +7,11 @@ from docmap.hosts.host import Compaction, Host, Load, Options, Setting
 
 BUILD_COMMAND = "docmap build"
 HOOK_COMMAND = f"{BUILD_COMMAND} --hook"
+STEER_COMMAND = "docmap hook"
 
 _SERVER = {"command": "docmap", "args": ["mcp"]}
 _STDIO = {"type": "stdio", **_SERVER}
+_GEMINI_TOOLS = "read_file|run_shell_command"
 _DSH_PATCH = """\
 DSH has no project-level config. Add this to $DSH_HOME/cordis.patch.yml, or pass it with --patch:
 
@@ -27,6 +29,20 @@ DSH has no project-level config. Add this to $DSH_HOME/cordis.patch.yml, or pass
 def _nested_hook(file: str, event: str, timeout: int) -> list[Setting]:
     command = {"type": "command", "command": HOOK_COMMAND, "timeout": timeout}
     return [Setting(file, ("hooks", event), [{"hooks": [command]}])]
+
+
+def _steer_command(*options: str) -> str:
+    """A teammate's docmap may be older or missing, and some agents take a failure for a refusal."""
+    return " ".join([STEER_COMMAND, *options, "|| exit 0"])
+
+
+def _steering(file: str, event: str, tools: str = "", timeout: int = 10) -> list[Setting]:
+    hooks = {"hooks": [{"type": "command", "command": _steer_command(), "timeout": timeout}]}
+    return [Setting(file, ("hooks", event), [{"matcher": tools, **hooks} if tools else hooks])]
+
+
+def _plugin(file: str, name: str) -> list[Setting]:
+    return [Setting(file, (), name)]
 
 
 def _versioned_hook(file: str, event: str, **hook: object) -> list[Setting]:
@@ -54,9 +70,13 @@ def _first_of(*names: str, imports: int = 0, nests: bool = False) -> list[Load]:
 
 
 _COPILOT_SERVER = Setting(".github/mcp.json", ("mcpServers", "docmap"), _STDIO)
-_COPILOT_HOOK = _versioned_hook(
-    ".github/hooks/docmap.json", "agentStop", type="command", command=HOOK_COMMAND, timeoutSec=60
-)
+_FLAT = _steer_command("--flat")
+
+
+def _copilot_hook(event: str, command: str, timeout: int) -> list[Setting]:
+    file = ".github/hooks/docmap.json"
+    return _versioned_hook(file, event, type="command", command=command, timeoutSec=timeout)
+
 
 HOSTS = (
     Host(
@@ -64,7 +84,7 @@ HOSTS = (
         name="DSH",
         home="~/.dsh",
         home_variable="DSH_HOME",
-        signs=(".dsh", ".agents"),
+        signs=(".dsh",),
         loads=[
             Load("$/AGENTS.md"),
             Load("~/.agents/AGENTS.md"),
@@ -75,7 +95,10 @@ HOSTS = (
             *_skills(".dsh", ".agents", "$", "~/.agents", glob="*.md"),
         ],
         description_limit=500,
+        hook=_plugin(".dsh/docmap-build.mjs", "dsh-build.mjs"),
+        prompt_hook=_plugin(".dsh/docmap-steer.mjs", "dsh-steer.mjs"),
         user_config=_DSH_PATCH,
+        user_plugin="- insert:\n    - id: {id}\n      name: {path}\n",
         byte_limit=65_536,
         drops_first_files=True,
         largest_file=2**20,
@@ -120,6 +143,9 @@ HOSTS = (
         description_limit=1536,
         mcp=[Setting(".mcp.json", ("mcpServers", "docmap"), _STDIO)],
         hook=_nested_hook(".claude/settings.json", "Stop", 60),
+        prompt_hook=_steering(".claude/settings.json", "UserPromptSubmit"),
+        read_hook=_steering(".claude/settings.json", "PreToolUse", "Read|Bash"),
+        approval="trust the folder, approve the docmap server, and allow its tools (mcp__docmap).",
         import_into="CLAUDE.md",
         needs_own_file=True,
         largest_file=4 * 2**20,
@@ -155,10 +181,9 @@ HOSTS = (
         compaction=Compaction(
             "In config.toml, above any table:\nmodel_auto_compact_token_limit = {trigger}"
         ),
-        advice=(
-            "Codex reads .codex/ only in a trusted project, and runs a hook only once you have"
-            " reviewed it."
-        ),
+        prompt_hook=_steering(".codex/hooks.json", "UserPromptSubmit"),
+        read_hook=_steering(".codex/hooks.json", "PreToolUse", "Bash"),
+        approval="trust the project, and review any hooks in /hooks. Until then it skips them.",
     ),
     Host(
         key="cursor",
@@ -192,6 +217,10 @@ HOSTS = (
             )
         ],
         hook=_versioned_hook(".cursor/hooks.json", "stop", command=HOOK_COMMAND),
+        # Its prompt hook can add no text, but tells us which files the user named.
+        prompt_hook=_versioned_hook(".cursor/hooks.json", "beforeSubmitPrompt", command=_FLAT),
+        read_hook=_versioned_hook(".cursor/hooks.json", "preToolUse", command=_FLAT),
+        approval="enable the docmap server, and allow its tools when asked.",
         project_variable="CURSOR_PROJECT_DIR",
     ),
     Host(
@@ -222,7 +251,10 @@ HOSTS = (
         skills=_skills(".github", ".claude", ".agents", verified=False),
         # A team's members use the editor and the command line alike, so both are wired.
         mcp=[Setting(".vscode/mcp.json", ("servers", "docmap"), _STDIO), _COPILOT_SERVER],
-        hook=_COPILOT_HOOK,
+        hook=_copilot_hook("agentStop", HOOK_COMMAND, 60),
+        prompt_hook=_copilot_hook("UserPromptSubmit", _FLAT, 10),
+        read_hook=_copilot_hook("PreToolUse", _FLAT, 10),
+        approval="trust the workspace and the docmap server, and allow its tools when asked.",
     ),
     Host(
         key="copilot-cli",
@@ -239,7 +271,10 @@ HOSTS = (
         ],
         skills=_skills(".github", ".claude", ".agents", verified=False),
         mcp=[_COPILOT_SERVER],
-        hook=_COPILOT_HOOK,
+        hook=_copilot_hook("agentStop", HOOK_COMMAND, 60),
+        prompt_hook=_copilot_hook("UserPromptSubmit", _FLAT, 10),
+        read_hook=_copilot_hook("PreToolUse", _FLAT, 10),
+        approval="trust the folder, and allow docmap's tools when asked.",
     ),
     Host(
         key="gemini",
@@ -257,6 +292,9 @@ HOSTS = (
         ),
         mcp=[Setting(".gemini/settings.json", ("mcpServers", "docmap"), _SERVER)],
         hook=_nested_hook(".gemini/settings.json", "AfterAgent", 60_000),  # milliseconds
+        prompt_hook=_steering(".gemini/settings.json", "BeforeAgent", timeout=10_000),
+        read_hook=_steering(".gemini/settings.json", "BeforeTool", _GEMINI_TOOLS, 10_000),
+        approval="trust the folder, and allow docmap's tools when asked.",
         import_into="GEMINI.md",
         project_variable="GEMINI_PROJECT_DIR",
     ),
@@ -281,6 +319,9 @@ HOSTS = (
         description_limit=None,
         mcp=[Setting(".qwen/settings.json", ("mcpServers", "docmap"), _SERVER)],
         hook=_nested_hook(".qwen/settings.json", "Stop", 60),
+        prompt_hook=_steering(".qwen/settings.json", "UserPromptSubmit"),
+        read_hook=_steering(".qwen/settings.json", "PreToolUse", _GEMINI_TOOLS),
+        approval="start it here once, and approve the docmap server and any hooks.",
         import_into="QWEN.md",
         project_variable="QWEN_PROJECT_DIR",
     ),
@@ -307,6 +348,9 @@ HOSTS = (
                 "opencode.json", ("mcp", "docmap"), {"type": "local", "command": ["docmap", "mcp"]}
             )
         ],
+        hook=_plugin(".opencode/plugins/docmap-build.js", "opencode-build.js"),
+        prompt_hook=_plugin(".opencode/plugins/docmap-steer.js", "opencode-steer.js"),
+        approval="nothing. With a plugin in the repo, its next start runs an npm install.",
     ),
     Host(
         key="codebuddy",
@@ -336,6 +380,9 @@ HOSTS = (
         project_variable="CODEBUDDY_PROJECT_DIR",
         mcp=[Setting(".mcp.json", ("mcpServers", "docmap"), _STDIO)],
         hook=_nested_hook(".codebuddy/settings.json", "Stop", 60),
+        prompt_hook=_steering(".codebuddy/settings.json", "UserPromptSubmit"),
+        read_hook=_steering(".codebuddy/settings.json", "PreToolUse", "Read|Bash"),
+        approval="approve the docmap server, and allow its tools.",
         import_into="CODEBUDDY.md",
     ),
     Host(
@@ -364,7 +411,6 @@ HOSTS = (
         ),
     ),
 )
-DEFAULT_HOST = next(host for host in HOSTS if host.key == "dsh")  # it needs nothing in a repo
 
 
 def hosts_named(names: Sequence[str]) -> list[Host]:

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from docmap.index.update import Progress
 
 _PAUSES = (0.02, 0.1, 0.5)  # seconds, before each further try of a commit that may yet pass
+_LONGEST_WAIT = 0.5  # seconds that a hook waits for another process to update the index
 
 
 class Request(NamedTuple):
@@ -46,6 +47,24 @@ class Store:
                 self._snapshot = self._refresh(request)
             assert self._snapshot
             return self._snapshot
+
+    def fresh_if_built(self) -> Snapshot | None:
+        """None where that would mean a first build, or waiting for another process's work."""
+        self.location = location = next(writable_locations(self._root), None)
+        if location is None or (stored := self._stored()) is None:
+            return None
+        if self._is_current(stored, Request()):
+            return stored
+        from filelock import FileLock, Timeout
+
+        with suppress(Timeout), FileLock(os.path.join(location, LOCK_FILE), _LONGEST_WAIT):
+            old = self._stored()
+            return (
+                old
+                if old is None or self._is_current(old, Request())
+                else self._update(old, Request())
+            )
+        return None
 
     def settled(self, just_wrote: bool) -> Snapshot:
         """Wait for new files to get lasting stamps, so that the next lookup need not write."""

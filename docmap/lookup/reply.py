@@ -69,6 +69,10 @@ def compose(answer: Answer, budget: int) -> Reply:
     return Reply(status, text, list(map(_hit, drafts)), len(sections))
 
 
+def unquoted_hit(found: FoundSection) -> Hit:
+    return _hit(_Draft(found, Excerpt(_NO_TEXT, [])))
+
+
 def _only_pointers(answer: Answer, first_line: str, budget: int) -> tuple[str, list[_Draft]]:
     """If the docs lack what was asked for, quoting the nearest they have would only cost tokens."""
     first_line += " Nearest other topics:"

@@ -19,6 +19,7 @@ STATEMENT = TABLES["statement"]
 # The tables "trust" and "trust_with_terms" say what each signal adds to the log-odds that a reply
 # is right. Under each of those names, this has the log-odds below which one hardly ever is.
 HOPELESS_BELOW = TABLES["hopeless_below"]
+# The table "point" says the same of the prompt hook, which speaks where its sum is above zero.
 
 
 def weighted_sum(weights: dict[str, float], signals: dict[str, float]) -> float:

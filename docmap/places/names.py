@@ -16,6 +16,8 @@ def place_named(typed: str, root: str, snapshot: Snapshot, otherwise: NotFoundEr
     rows = snapshot.catalog()
     folders = sorted({folder for path in rows for folder in folders_to(path)})
     name = composed(typed).replace("`", "").strip().removeprefix("./")
+    if name in ("", ".") and typed.strip():
+        return "./"
     found = list(_by_path(name, [*rows, *folders])) or list(_by_title(name, root, snapshot))
     if not found:
         raise otherwise

@@ -11,6 +11,8 @@ _CLAUSE = r"(?:^|[.;:,!—–|]\s*|\s-\s|\b(?:and|but|so|please)\s)[\W\d_]*"
 _ORDER = re.compile(
     rf"(?i:{_CLAUSE}(?:never|always|do not|don[’']t|must|avoid|make sure)\b(?!\s+\w+[^su]s\b)"
     r"|\byou (?:must|should|may not|never|always)|\b(?:is|are) (?:forbidden|prohibited))"
+    r"|(?i:\bunder no circumstances|\byou (?:cannot|can[’']t|are not (?:allowed|permitted)))"
+    r"|^[\W\d_]*No \w[^.]{0,80}\.?$|(?:^|[，。；：\s])别[^的人名处]|NON-NEGOTIABLE"
     r"|\b(?:MUST|NEVER|ALWAYS|DO NOT|IMPORTANT|CRITICAL|MANDATORY|FORBIDDEN)\b"
     r"|必须|禁止|严禁|不得|不要|不准|不许|务必|切勿|请勿|一律|绝不|禁用|不允许"
 )
@@ -21,7 +23,7 @@ _BEFORE_COMMIT = re.compile(
 )
 _MODAL = re.compile(
     r"(?i)\b(?:must|never|shall|should(?: not|n[’']t)|do not|don[’']t|may not|not allowed"
-    r"|forbidden|prohibited)\b|不能|不可|应当|只能|只允许"
+    r"|forbidden|prohibited|not permitted|cannot)\b|不能|不可|应当|只能|只允许"
 )
 _ADVICE = re.compile(
     r"(?i)^[\W\d_]*(?:use|prefer|keep|run|add|write|put|follow|update|check|ensure|treat|name|ask"
@@ -32,13 +34,16 @@ _ADVICE = re.compile(
 _RULES_TITLE = re.compile(
     r"(?i)\b(?:rules?|conventions?|guidelines?|constraints?|style|standards?|polic(?:y|ies)"
     r"|principles?|mandatory|important|critical|do'?s|don'?ts|never|always|must|guardrails"
-    r"|reminders|checklist|etiquette|boundaries|practices|personality|before|pull requests)\b"
+    r"|reminders|checklist|etiquette|boundaries|practices|personality|before|pull requests"
+    r"|discipline|non-negotiables?|definition of done|red lines|priorities|precedence)\b"
     r"|规范|规则|约定|准则|约束|禁止|必须|必读|红线|铁律|原则|注意事项|风格|纪律|提交前"
 )
 _COMMANDS_TITLE = re.compile(r"(?i)\b(?:commands?|workflows?|testing|checks?)\b|命令|测试|工作流")
+HISTORY = "a history"
 _REFERENCE_TITLES = {
-    "a history": r"histor|changelog|release notes|roadmap|milestones?|变更|历史|日志|路线|进度",
-    "a manual": r"\b(?:docs|manual|tutorial|quickstart|faq)\b|手册|教程",
+    HISTORY: r"^\W*v?[0-9]+\.[0-9]+\.[0-9]|^\W*v[0-9]+\.[0-9]"
+    r"|histor|changelog|release notes|roadmap|milestones?|变更|历史|日志|路线|进度",
+    "a manual": r"\b(?:docs|manual|tutorial|quickstart|faq|troubleshooting)\b|手册|教程|常见问题",
     "an API listing": r"\b(?:apis?|endpoints?|parameters|reference|routes)\b|接口|参数",
     "an architecture tour": r"architecture|overview|components|data (?:flow|model)|架构|概览|设计",
     "a directory tree": r"(?:layout|structure|tree|map|index)\W*$|目录|结构|地图|索引",

@@ -1,5 +1,6 @@
 """The new text of each file, once it is chosen what moves."""
 
+import contextlib
 import os
 from collections.abc import Mapping
 from functools import cache, partial
@@ -10,6 +11,7 @@ from docmap.errors import UnreadableError
 from docmap.filenames import resolve_inside
 from docmap.scan.kinds import is_markdown
 from docmap.scan.links import Target, link_target
+from docmap.scan.slugs import github_slug
 from docmap.slim.mending import Moves, anchor_moves, mended
 from docmap.slim.naming import DocNamer
 from docmap.slim.sources import Source
@@ -23,7 +25,7 @@ class Drafts(NamedTuple):
     new_docs: dict[str, str]  # their texts, by path
     sources: dict[str, str]
     linking: dict[str, str]  # other files that link to what moves
-    unmended: list[str]  # those that cannot be written
+    unmended: list[str]  # those whose links we cannot rewrite
 
 
 def draft(
@@ -45,12 +47,15 @@ def draft(
         namer.start_over()
     has_changes = twins or any(s.moved or s.repeated for s in sources.values())
     for path in _linking_files(docs, moves) if has_changes else ():
-        if path not in sources and path not in twins:
-            try:
-                text = decode_exactly(read_bytes(os.path.join(docs.root, path))).text
-                drafts.linking[path] = "".join(mended(lines_with_ends(text), path, path, moves))
-            except UnreadableError:
-                drafts.unmended.append(path)
+        if path in sources or path in twins:
+            continue
+        with contextlib.suppress(UnreadableError):
+            text = decode_exactly(read_bytes(os.path.join(docs.root, path))).text
+            new = "".join(mended(lines_with_ends(text), path, path, moves))
+            if is_markdown(path) and new != text:
+                drafts.linking[path] = new
+        if path not in drafts.linking:
+            drafts.unmended.append(path)
     return drafts
 
 
@@ -106,12 +111,14 @@ def _lines(rows: list[Row], old_lines: list[str], newline: str) -> list[str]:
 
 def _linking_files(docs: DocMap, moves: Moves) -> list[str]:
     def leads_to_a_move(path: str, written: str) -> bool:
-        target = link_target(path, written) if "#" in written else None
-        return target is not None and moves(target) != target
+        if "#" not in written:
+            return False
+        name, _, heading = written.partition("#")  # as a wikilink has them
+        targets = [link_target(path, written), Target(f"{name}.md", github_slug(heading))]
+        return any(target and moves(target) != target for target in targets)
 
     return [
         asset.path
         for asset in docs.assets()
-        if is_markdown(asset.path)
-        and any(leads_to_a_move(asset.path, link.target) for link in docs.outline(asset.path).links)
+        if any(leads_to_a_move(asset.path, link.target) for link in docs.outline(asset.path).links)
     ]

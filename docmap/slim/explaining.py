@@ -3,6 +3,7 @@
 import os
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from heapq import nlargest
 from itertools import groupby
 
 from docmap.hosts.files import Files
@@ -53,8 +54,10 @@ def _stays(source: Source, split: Split) -> Iterator[Item]:
                 why = "an always-apply rule, which only --move moves"
             elif any(source.verdicts[p].fixed for p in inner if p.kind != "fixed"):
                 why = "constraints"
+            elif all(part.kind == "fixed" for part in inner):
+                why = "a comment, or a block that a tool writes"
             else:
-                why = "there is room"
+                why = "moving it would gain too little"
             yield Item(source.ref(topic[0], topic[-1]), _title(topic), size, why)
 
 
@@ -122,7 +125,7 @@ def worst_floors(changes: list[FloorChange]) -> list[FloorChange]:
     return shown
 
 
-def remaining(over: list[Floor], aim: int) -> list[str]:
+def remaining(over: list[Floor], aim: int, files: list[FilePlan]) -> list[str]:
     """Why the aim is out of reach, if it is."""
     if not over:
         return []
@@ -131,10 +134,17 @@ def remaining(over: list[Floor], aim: int) -> list[str]:
         name = {"skill": "skills' descriptions", "rule": "always-apply rules"}.get(piece.role)
         sizes[name or piece.path] += len(piece.text) + len(piece.cut)
     largest = ", ".join(f"{name} {size:,}" for name, size in sizes.most_common(_NAMED_FILES))
+    loaded = {piece.file.real_path for piece in worst.pieces}
+    kept = [item for file in files if file.path in loaded for item in file.stays if item.title]
+    named = [f"{one.ref} ({one.title})" for one in nlargest(_NAMED_FILES, kept, key=_characters)]
     limit = f"the aim of {aim:,}" if worst.characters > aim else "its own cut-off"
     return [
         f"Constraints alone are over {limit}, so slim stops there: with the shell,"
         f" {worst.host.name} keeps {worst.characters:,} characters"
         f"{f' in {worst.place}' if worst.place else ''} ({largest}). Shorten them, or choose some"
-        " with --move."
+        f" with --move{'; the largest are ' * bool(named)}{', '.join(named)}."
     ]
+
+
+def _characters(item: Item) -> int:
+    return item.characters

@@ -11,6 +11,7 @@ from docmap.slim.pointers import is_pointer
 
 _SHORT = 500  # characters; a block this short is one thought, and so is a list
 _LONG = 800  # under a heading of rules, a longer block is an example or a discussion
+_LONG_LIST = 3000
 _MOSTLY = 0.5  # of a block's text
 _ORDERS = 0.3  # the share of orders that makes a long block a constraint
 _INCIDENTAL = 0.1  # a subtree with fewer rules than this is reference, and moves whole
@@ -56,10 +57,11 @@ def judge(root: Part, lines: list[str], overruled: dict[Part, bool]) -> dict[Par
             pull = max(pull, size * (_COMMANDS_PULL if setting else _OPENING_PULL))
         if not within and part is not top and cues.reference_kind(part.title):
             within = part
+        why = cues.reference_kind(within.title) if within else _kind_by_form(part)
         if part.kind == "lead" and fixed:
             setting = "rules"
         elif part is not top or cues.speaks_of_committing(part.title):  # a title covers too much
-            setting = _setting_under(part, setting)
+            setting = _setting_under(part, setting, why == cues.HISTORY)
         inner = [visit(child, setting, within) for child in part.children]
         verdicts[part] = Verdict(
             size=size + sum(one.size for one in inner),
@@ -67,7 +69,7 @@ def judge(root: Part, lines: list[str], overruled: dict[Part, bool]) -> dict[Par
             holds_fixed=fixed or any(one.holds_fixed for one in inner),
             rules=rules + sum(one.rules for one in inner),
             pull=pull + sum(one.pull for one in inner),
-            why=cues.reference_kind(within.title) if within else _kind_by_form(part),
+            why=why,
             within=within,
         )
         return verdicts[part]
@@ -85,7 +87,18 @@ def body_of(root: Part) -> Part:
 def movable(part: Part, verdicts: dict[Part, Verdict]) -> Iterator[Part]:
     """The largest parts within it that can move as one."""
     verdict = verdicts[part]
-    is_one_thought = not part.children or (part.kind != "section" and verdict.size < _SHORT)
+    # Steps would be renumbered if some of them left, and a list of mostly rules is all rules.
+    is_linked = (
+        part.kind == "list"
+        and verdict.size < _LONG_LIST
+        and (
+            part.is_numbered
+            or 2 * sum(verdicts[i].holds_fixed for i in part.children) >= len(part.children)
+        )
+    )
+    is_one_thought = (
+        is_linked or not part.children or (part.kind != "section" and verdict.size < _SHORT)
+    )
     if not verdict.holds_fixed and (is_one_thought or verdict.rules < _INCIDENTAL * verdict.size):
         yield part
     elif not is_one_thought:
@@ -112,8 +125,10 @@ def _is_constraint(part: Part, size: int, sentences: list[cues.Sentence], settin
     return orders >= _ORDERS or (size < _SHORT and (orders > 0 or rules >= _MOSTLY))
 
 
-def _setting_under(part: Part, outer: Setting) -> Setting:
+def _setting_under(part: Part, outer: Setting, within_history: bool) -> Setting:
     title = part.title if part.kind in ("section", "tag", "lead") else ""
+    if within_history:  # it tells of rules that were made, or of steps that were taken
+        return "reference"
     if cues.heads_rules(title) or cues.speaks_of_committing(title):
         return "rules"
     if cues.reference_kind(title):

@@ -15,6 +15,7 @@ from docmap.textfile import read_or_empty
 # Not under docs/, which is often published as a site.
 FOLDER = "agent-docs"
 _WORDS_IN_NAME = 4
+_SMALL_WORDS = ("a", "an", "and", "as", "for", "in", "is", "of", "on", "or", "the", "to", "with")
 
 
 class DocNamer:
@@ -32,7 +33,8 @@ class DocNamer:
         """It may be that of a file which exists, since an interrupted run may have written it."""
         if source not in self._folders:
             self._folders[source] = self._folder_for(source)
-        stem = self._folders[source] + "-".join(word_slug(title).split("-")[:_WORDS_IN_NAME])
+        words = [word for word in word_slug(title).split("-") if word not in _SMALL_WORDS]
+        stem = self._folders[source] + ("-".join(words[:_WORDS_IN_NAME]) or "notes")
         # Agents would load a doc that is named like an instruction file.
         stem += "-notes" * stem.endswith(("/agents", "/agent", "/claude", "/gemini", "/skill"))
         names = (f"{stem}.md" if number == 1 else f"{stem}-{number}.md" for number in count(1))

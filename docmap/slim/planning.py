@@ -5,7 +5,7 @@ import re
 from collections.abc import Mapping, Sequence
 
 from docmap.api import DocMap
-from docmap.errors import DocmapError, UnreadableError, did_you_mean
+from docmap.errors import DocmapError, did_you_mean
 from docmap.filenames import resolve_inside
 from docmap.git import git
 from docmap.hosts.files import Files
@@ -13,7 +13,8 @@ from docmap.hosts.floor import Floor, audit, floor_changes, judged_hosts, places
 from docmap.hosts.options import configured
 from docmap.hosts.placing import USUAL_FILE
 from docmap.hosts.table import HOSTS
-from docmap.layers.shell.splice import current_block
+from docmap.layers.shell.splice import current_block, without_block
+from docmap.scan.markdown.layout import layout_of
 from docmap.slim.choosing import choose, cuts_in
 from docmap.slim.drafting import Drafts, draft
 from docmap.slim.explaining import file_plans, moved_rules, remaining, worst_floors
@@ -21,7 +22,7 @@ from docmap.slim.plan import Plan, Write
 from docmap.slim.repeats import drop_repeats, imports_for_copies
 from docmap.slim.sources import Source
 from docmap.slim.unimporting import import_cuts, is_reference
-from docmap.textfile import Decoded, decode_exactly, read_or_empty
+from docmap.textfile import Decoded, decode_exactly, read_or_empty, unix_newlines
 
 
 def plan_slim(
@@ -72,16 +73,17 @@ class _Planner:
         after = audit(self._disk.changed(texts), self._hosts, self._places)
         still_over = self._over(texts)
         self._notes += [
-            f"{path} is not UTF-8, so mend its links by hand." for path in drafts.unmended
+            f"{path} links to text that moves. Mend that by hand." for path in drafts.unmended
         ]
+        files = file_plans(self._disk, sources, references, self._twins, drafts)
         return Plan(
             aim=self._aim,
             is_within_aim=not still_over,
             floors=worst_floors(floor_changes(before, after)),
-            files=file_plans(self._disk, sources, references, self._twins, drafts),
+            files=files,
             moved_rules=list(moved_rules(sources, references, drafts)),
             mended=list(drafts.linking),
-            notes=self._notes + remaining(still_over, self._aim),
+            notes=self._notes + remaining(still_over, self._aim, files),
             writes=self._writes(sources, drafts),
         )
 
@@ -112,7 +114,7 @@ class _Planner:
             if copy in keep or not (self._may_change(copy) and self._may_change(original)):
                 continue
             file, line = self._read(copy), f"@{USUAL_FILE}"
-            if file.text.split() == self._read(original).text.split():
+            if without_block(file).split() == without_block(self._read(original)).split():
                 self._twins[copy] = original
                 self._texts |= {copy: line + file.newline, original: self._read(original).text}
             elif line not in file.text.split():
@@ -140,9 +142,9 @@ class _Planner:
 
     def _may_change(self, path: str) -> bool:
         try:
-            self._read(path)
-        except UnreadableError as error:
-            note = f"{path} is left alone: {error}."
+            layout_of(unix_newlines(self._read(path).text))
+        except DocmapError as error:
+            note = f"{path} is left alone: {str(error).rstrip('.')}."
         else:
             if git(self._root, "check-ignore", "--", path) is None:
                 return True

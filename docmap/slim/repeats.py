@@ -1,6 +1,7 @@
 """Text that an agent loads twice. One copy is dropped only where every agent gets the other."""
 
 import posixpath
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import permutations
 
@@ -9,9 +10,10 @@ from docmap.hosts.floor import Floor, audit
 from docmap.hosts.host import Host
 from docmap.hosts.placing import USUAL_FILE
 from docmap.scan.markdown.parts import Part
+from docmap.slim.judging import body_of
 from docmap.slim.sources import Source
 
-_DISTINCTIVE = 40  # characters; shorter text counts as the same only under the same heading
+_DISTINCTIVE = 20  # characters of a line
 
 
 def imports_for_copies(
@@ -44,9 +46,7 @@ def always_with(original: str, copy: str, floors: Sequence[Floor]) -> bool:
 
 def drop_repeats(sources: Mapping[str, Source], floors: Sequence[Floor]) -> None:
     """Nothing is dropped for a copy that is itself dropped."""
-    texts = {
-        path: dict(_keyed_blocks(source.root, source.lines)) for path, source in sources.items()
-    }
+    texts = {path: dict(_keyed_blocks(source.root, source)) for path, source in sources.items()}
     last_first = sorted(sources, key=lambda path: (path.count("/"), not path.endswith(USUAL_FILE)))
     for copy, original in permutations(reversed(last_first), 2):
         source = sources[copy]
@@ -57,15 +57,20 @@ def drop_repeats(sources: Mapping[str, Source], floors: Sequence[Floor]) -> None
                     source.repeated[texts[copy].pop(key)] = original
 
 
-def _keyed_blocks(part: Part, lines: list[str], heading: str = "") -> Iterator[tuple[str, Part]]:
-    """A lead goes with what it brings in, since either may say little alone."""
+def _keyed_blocks(part: Part, source: Source, trail: str = "") -> Iterator[tuple[str, Part]]:
+    """The same words say something else under another heading, or with another folder's links.
+
+    A lead goes with what it brings in, since either may say little alone.
+    """
     if part.kind in ("file", "section", "tag", "list"):
+        heading = "" if part is body_of(source.root) and part.level <= 1 else part.title
         for child in part.children:
-            yield from _keyed_blocks(child, lines, part.title or heading)
+            yield from _keyed_blocks(child, source, f"{trail}\n{heading}".rstrip("\n"))
     elif part.kind != "fixed":
-        text = "\n".join(line.rstrip() for line in lines[part.start : part.end]).strip()
-        yield text if len(text) >= _DISTINCTIVE else f"{heading}\n{text}", part
+        text = "\n".join(line.rstrip() for line in source.lines[part.start : part.end]).strip()
+        names_files = re.search(r"\]\(|\]\[|\w/|\w\.\w", text)
+        yield f"{posixpath.dirname(source.path) if names_files else ''}{trail}\n\n{text}", part
 
 
 def _telling_lines(text: str) -> list[str]:
-    return [line.strip() for line in text.split("\n") if len(line.strip()) >= _DISTINCTIVE // 2]
+    return [line.strip() for line in text.split("\n") if len(line.strip()) >= _DISTINCTIVE]

@@ -9,11 +9,13 @@ from docmap.errors import DocmapError, did_you_mean
 from docmap.scan.formats import MARKDOWN, read_document
 from docmap.scan.markdown.layout import imports
 from docmap.scan.markdown.parts import Part, parts_of
+from docmap.scan.markdown.relinking import definitions
+from docmap.slim.cues import HISTORY
 from docmap.slim.judging import Verdict, body_of, judge
 from docmap.textfile import Decoded, lines_with_ends, unix_newlines
 
 _SMALL_TOPIC = 1200  # characters; neighbours that are smaller share a doc
-_LARGEST_SHARED = 12_000
+_LARGEST_SHARED = 6000
 _LINES = re.compile(r"[:#]L?([0-9]{1,9})(?:-L?([0-9]{1,9}))?")
 
 
@@ -39,6 +41,10 @@ class Source:
     @cached_property
     def is_chinese(self) -> bool:
         return 8 * len(re.findall("[一-鿿]", self.file.text)) > len(self.file.text)
+
+    @cached_property
+    def definitions(self) -> dict[str, range]:
+        return definitions(self.lines)
 
     def judge(self, root: str) -> None:
         """Moving an import would drop the file that it names without a word, so those stay."""
@@ -82,7 +88,9 @@ class Source:
         for part in filter(_is_titled, body.children):
             verdict = self.verdicts[part]
             is_small = verdict.size < _SMALL_TOPIC and not verdict.holds_fixed
-            if not (is_small and shared_size < _LARGEST_SHARED):
+            # The entries of one changelog are one topic, however long.
+            is_sequel = bool(topics) and verdict.why == HISTORY == self.verdicts[topics[-1][-1]].why
+            if not (is_sequel or (is_small and shared_size < _LARGEST_SHARED)):
                 topics.append([])
                 shared_size = 0 if is_small else _LARGEST_SHARED
             topics[-1].append(part)

@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from docmap.scan.links import Target, written_link
 from docmap.scan.markdown.parts import Part
-from docmap.scan.markdown.relinking import definitions
 from docmap.slim.judging import body_of
 from docmap.slim.pointers import bare_title, pointer
 from docmap.slim.sources import Source
@@ -40,10 +39,10 @@ def split(source: Source, name_doc: Callable[[str], str]) -> Split:
         if not parts:
             continue
         holders = [top for top in topic if any(part in moved for part in top.walk())]
-        title = _title(holders, source)
+        title = _title(parts if len(parts) == 1 and parts[0].level else holders, source)
         path = name_doc(title)
         link = written_link(source.path, Target(path, ""))
-        line = pointer(title, _topics_of(holders, parts), link, is_chinese)
+        line = pointer(title, _topics_of(parts), link, is_chinese)
         is_ordered = any(source.overruled.get(part) is False for part in parts)
         if is_ordered or sum(source.verdicts[part].size for part in parts) > len(line) + 2:
             origin = f"（原在 {source.path}）" if is_chinese else f" (from {source.path})"
@@ -51,7 +50,9 @@ def split(source: Source, name_doc: Callable[[str], str]) -> Split:
             docs.append(NewDoc(path, title, parts, _tidy([f"# {title}{origin}", *rows], source)))
             pointers[_pointer_place(holders[0], moved)] = line
             gone |= moved
-    emptied = {p for top in source.root.children for p in _whole(top, set(source.repeated), source)}
+    emptied = {
+        p for top in body_of(source.root).children for p in _whole(top, source.repeated, source)
+    }
     staying = list(_rows_staying(source.root, gone | emptied, pointers))
     return Split(_tidy(staying, source), docs)
 
@@ -93,9 +94,8 @@ def _tidy(rows: list[Row], source: Source) -> list[Row]:
     """With a blank line at each seam, and the link definitions that went the other way."""
     text = "".join(source.lines[row] for row in rows if isinstance(row, int)).lower()
     have = set(rows)
-    lacking = [
-        n for label, n in definitions(source.lines).items() if n not in have and label in text
-    ]
+    used = (span for label, span in source.definitions.items() if label in text)
+    lacking = [number for span in used for number in span if number not in have]
     tidy: list[Row] = []
     for row in [*rows, *sorted(lacking)]:
         last = tidy[-1] if tidy else ""
@@ -122,11 +122,12 @@ def _title(holders: list[Part], source: Source) -> str:
     return f"{subject or 'Project'} notes"
 
 
-def _topics_of(holders: list[Part], moved: list[Part]) -> list[str]:
+def _topics_of(moved: list[Part]) -> list[str]:
     """The outermost titles in what moves."""
-    parts = moved[0].children if len(holders) == 1 and moved == holders else moved
+    parts = moved[0].children if len(moved) == 1 else moved
     while parts:
-        if titles := [part.title for part in parts if part.title and part.kind != "tag"]:
+        # A bold opening may be a topic, or as well "Also" or half a sentence.
+        if titles := [p.title for p in parts if p.level or 1 < len(p.title.split()) < 5]:
             return titles
         parts = [child for part in parts for child in part.children]
-    return [part.title for part in holders if part.title]
+    return []

@@ -2,15 +2,17 @@
 
 import json
 import tomllib
+import zlib
 from collections.abc import Callable
 from enum import StrEnum
 from functools import partial, reduce
+from importlib import resources
 from typing import Any, NamedTuple
 
 from docmap.hosts import jsonc
 from docmap.hosts.advice import REMINDER
 from docmap.hosts.host import Setting
-from docmap.hosts.table import BUILD_COMMAND
+from docmap.hosts.table import BUILD_COMMAND, STEER_COMMAND
 from docmap.layers.build import Shell
 from docmap.layers.shell.splice import with_text_at_top, without_block, without_line
 from docmap.scan.markdown.layout import imports, prose_of
@@ -32,6 +34,9 @@ class Purpose(StrEnum):
     REMINDER = "reminder"
     SERVER = "MCP server"
     HOOK = "finish hook"
+    PROMPT_HOOK = "prompt hook"
+    READ_HOOK = "read hook"
+    STEERING = "prompt and read hooks"
     HOOKS_VERSION = "hooks version"
     QUERY_SET = "query set"
 
@@ -89,7 +94,24 @@ def _line_edit(file: str, line: str, is_in: Callable[[str], bool]) -> Edit:
     return Edit(file, Purpose.REMINDER, line, apply, undo, place)
 
 
+def file_edit(file: str, purpose: Purpose, text: str) -> Edit:
+    """A whole file. One that is there already stands."""
+
+    def checksum(text: str) -> int:
+        return zlib.crc32(unix_newlines(text).encode())
+
+    def undo(old: Decoded, written: int) -> str:
+        if old.text and checksum(old.text) != written:
+            raise EditedError
+        return ""
+
+    return Edit(file, purpose, text, lambda old: old.text or text, undo, lambda _: checksum(text))
+
+
 def setting_edit(setting: Setting, purpose: Purpose) -> Edit:
+    if not setting.keys:
+        plugin = resources.files("docmap.wiring").joinpath("plugins", setting.value)
+        return file_edit(setting.file, purpose, plugin.read_text(encoding="utf-8"))
     if setting.file.endswith(".toml"):
         values = [f"{key} = {json.dumps(value)}" for key, value in setting.value.items()]
         table = "\n".join([f"[{'.'.join(setting.keys)}]", *values])
@@ -165,7 +187,7 @@ def _add_value(setting: Setting, whole_file: str, old: Decoded) -> str:
     present = _at(settings, setting.keys)
     if not isinstance(present, type(setting.value)):
         raise ValueError(f"{setting.keys[-1]!r} holds an unexpected kind of value")
-    if isinstance(present, list) and BUILD_COMMAND not in json.dumps(present):
+    if isinstance(present, list) and not _runs_our_command(present, setting):
         return jsonc.insert(old.text, setting.keys, None, setting.value[0])
     return old.text  # the user's own setting stands
 
@@ -180,7 +202,7 @@ def _remove_value(setting: Setting, old: Decoded, depth: int) -> str:
     if isinstance(present, list) and setting.value[0] in present:
         text = jsonc.remove(text, setting.keys, present.index(setting.value[0]))
     elif present != setting.value and (
-        isinstance(present, dict) or BUILD_COMMAND in json.dumps(present)
+        isinstance(present, dict) or _runs_our_command(present, setting)
     ):
         raise EditedError
     for level in reversed(range(max(0, depth - 1), len(setting.keys))):  # the keys that we added
@@ -189,6 +211,11 @@ def _remove_value(setting: Setting, old: Decoded, depth: int) -> str:
             break
         text = jsonc.remove(text, setting.keys[:level], list(parent).index(setting.keys[level]))
     return text[: text.index("{")] if depth == 0 and "".join(text.split()) == "{}" else text
+
+
+def _runs_our_command(hooks: Any, setting: Setting) -> bool:
+    ours = (name for name in (BUILD_COMMAND, STEER_COMMAND) if name in json.dumps(setting.value))
+    return any(name in json.dumps(hooks) for name in ours)
 
 
 def _levels(setting: Setting, settings: Any) -> int:

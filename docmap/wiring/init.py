@@ -2,8 +2,7 @@
 
 import contextlib
 import os
-import zlib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from docmap.api import DocMap
@@ -14,20 +13,21 @@ from docmap.hosts.files import Files
 from docmap.hosts.floor import FloorChange, audit, floor_changes
 from docmap.hosts.host import Host
 from docmap.hosts.options import configured
-from docmap.hosts.table import DEFAULT_HOST, HOSTS, hosts_named
+from docmap.hosts.table import HOSTS, hosts_named
 from docmap.layers.build import Shell, review_warnings
 from docmap.layers.shell.splice import current_block
 from docmap.safewrite import refuse_if_left_out, rewrite
 from docmap.scan.kinds import may_be_written
 from docmap.setfiles import SETS_FOLDER, sets_under
-from docmap.textfile import Decoded, decode_exactly, read_or_empty, unix_newlines
+from docmap.textfile import Decoded, decode_exactly, read_or_empty
+from docmap.wiring.agents import config_edits, detect, no_agent_note, notes_for, readers_of
 from docmap.wiring.edits import (
     Edit,
     EditedError,
     Purpose,
+    file_edit,
     import_edit,
     reminder_edit,
-    setting_edit,
     shell_edit,
 )
 from docmap.wiring.reaching import reach
@@ -52,31 +52,23 @@ class Wiring(NamedTuple):
     floors: Sequence[FloorChange] = ()
 
 
-def detect(root: str) -> list[Host]:
-    found = [
-        host
-        for host in HOSTS
-        if any(os.path.lexists(os.path.join(root, sign)) for sign in host.signs)
-    ]
-    return found or [DEFAULT_HOST]
-
-
 def wire(
-    docs: DocMap, agents: Sequence[str] = (), hook: bool = False, dry_run: bool = False
+    docs: DocMap,
+    agents: Sequence[str] = (),
+    hook: bool = False,
+    dry_run: bool = False,
+    steer: bool = False,
 ) -> Wiring:
-    hosts = hosts_named(agents or docs.config.agents) or detect(docs.root)
-    shell = docs.shell()
-    before = audit(Files(docs.root), [configured(host, docs.root, False) for host in hosts])
-    edits, notes = _shell_edits(docs, shell, hosts) if shell else ([], [])
-    for host in hosts:
-        edits += _config_edits(host, hook)
-        notes += filter(None, [host.user_config, host.advice])
-        if hook and not host.hook:
-            notes.append(
-                f"{host.name} has no finish hook that a repo can set. Run `docmap watch` instead."
-            )
+    named = hosts_named(agents or docs.config.agents) or detect(docs.root)
+    shell, files = docs.shell(), Files(docs.root)
+    hosts = named or (readers_of(shell.path) if shell else [])
+    before = audit(files, [configured(host, docs.root, with_home=False) for host in hosts])
+    edits, notes = _shell_edits(docs, shell, named) if shell else ([], [])
+    edits += [edit for host in named for edit in config_edits(host, hook, steer)]
+    notes += [note for host in named for note in notes_for(host, docs.root, hook, steer)]
+    notes += [] if named else [no_agent_note(hosts)]
     if not sets_under(os.path.join(docs.root, SETS_FOLDER)):
-        edits.append(_starter_edit(starter_set(docs)))
+        edits.append(file_edit(STARTER_FILE, Purpose.QUERY_SET, starter_set(docs)))
     receipt = Receipt.load(docs.root)
     if shell:
         notes += _untracked_notes(docs, shell) + _block_notes(docs, shell)
@@ -144,7 +136,7 @@ def _ignored(root: str, files: list[str]) -> list[str]:
 def unwire(docs: DocMap, agents: Sequence[str] = (), dry_run: bool = False) -> Wiring:
     """With agents named, the shell and the query set stay for the others."""
     receipt, hosts = Receipt.load(docs.root), hosts_named(agents) or list(HOSTS)
-    known = {_key(edit): edit for host in hosts for edit in _config_edits(host, hook=True)}
+    known = {_key(edit): edit for host in hosts for edit in config_edits(host, True, True)}
     notes = []
     with contextlib.suppress(DocmapError):  # a broken config must not stop docmap's removal
         if not agents and (shell := docs.shell()):
@@ -161,7 +153,7 @@ def unwire(docs: DocMap, agents: Sequence[str] = (), dry_run: bool = False) -> W
         elif name == Purpose.SHELL and not agents:
             known[key] = shell_edit(file)
         elif name == Purpose.QUERY_SET and not agents:
-            known[key] = _starter_edit("")
+            known[key] = file_edit(STARTER_FILE, Purpose.QUERY_SET, "")
         if key in known:
             changes.append(
                 _guarded(known[key], lambda edit: _remove(edit, docs.root, receipt, dry_run))
@@ -169,34 +161,6 @@ def unwire(docs: DocMap, agents: Sequence[str] = (), dry_run: bool = False) -> W
     if not changes:
         notes = ["There is no record that `docmap init` added anything here."]
     return Wiring([host.name for host in hosts if agents], changes, notes)
-
-
-def _config_edits(host: Host, hook: bool) -> Iterator[Edit]:
-    yield from (setting_edit(setting, Purpose.SERVER) for setting in host.mcp)
-    if not hook:
-        return
-    for setting in host.hook:
-        is_hook = isinstance(setting.value, list)
-        yield setting_edit(setting, Purpose.HOOK if is_hook else Purpose.HOOKS_VERSION)
-
-
-def _starter_edit(text: str) -> Edit:
-    def checksum(text: str) -> int:
-        return zlib.crc32(unix_newlines(text).encode())
-
-    def undo(file: Decoded, written: int) -> str:
-        if file.text and checksum(file.text) != written:
-            raise EditedError
-        return ""
-
-    return Edit(
-        STARTER_FILE,
-        Purpose.QUERY_SET,
-        text,
-        lambda old: old.text or text,
-        undo,
-        lambda _: checksum(text),
-    )
 
 
 def _key(edit: Edit) -> str:

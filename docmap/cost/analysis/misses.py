@@ -79,7 +79,9 @@ def _lookups(chat: Conversation) -> Iterator[LoggedLookup]:
                 ),
                 None,
             )
-            reads = [other.subject for other in after if other.tokens or other.whole]
+            reads = [
+                one.subject for one in after if one.kind == "read" and (one.tokens or one.whole)
+            ]
             searched = [
                 other.docs[0] if len(other.docs) == 1 else other.subject
                 for other in after

@@ -44,7 +44,7 @@ def dearest_reads(chats: Sequence[Conversation], prices: Prices, budgets: Budget
     for chat in chats:
         ends = [*sorted(chat.compactions), len(chat.steps)]
         for action in chat.actions:
-            if action.tokens and action.step < len(chat.steps):
+            if action.kind == "read" and action.tokens and action.step < len(chat.steps):
                 steps = ends[bisect_left(ends, action.step + 1)] - action.step
                 group = docs if is_doc_by_name(action.subject) else others
                 group.append(_Carried(chat, action, steps))

@@ -18,6 +18,7 @@ from docmap.cost.analysis.figures import (
 )
 from docmap.cost.analysis.prices import Prices
 from docmap.cost.analysis.reads import Read, dearest_reads
+from docmap.cost.analysis.uptake import Uptake, uptake
 from docmap.cost.logs.finding import Logs
 
 
@@ -39,6 +40,8 @@ class Report(NamedTuple):
     floor_parts: dict[str, int]
     dearest_reads: list[Read]
     split: dict[str, Overall] | None  # main conversations, by when they started
+    uptake: Uptake
+    split_uptake: dict[str, Uptake] | None  # subagents' included
     conversations: list[Figures]
     unknown_prices: list[str]
     skipped: dict[str, object]
@@ -51,12 +54,17 @@ def make_report(
     measured = [measure(chat, prices) for chat in chats]
     main = [one for one in measured if not one.subagent]
     rebuilds = [cut for one in measured for cut in one.cache_breaks if cut.cause == "compaction"]
-    sides = None
+    sides = split_uptake = None
     if split:
         moment = split.astimezone(UTC).isoformat(timespec="seconds")
         sides = {
             "before": overall([one for one in main if one.started < moment]),
             "after": overall([one for one in main if one.started >= moment]),
+        }
+        started = list(zip(chats, (one.started for one in measured), strict=True))
+        split_uptake = {
+            "before": uptake(chat for chat, start in started if start < moment),
+            "after": uptake(chat for chat, start in started if start >= moment),
         }
     return Report(
         currency=prices.currency,
@@ -74,6 +82,8 @@ def make_report(
         floor_parts=_floor_parts(logs),
         dearest_reads=dearest_reads(chats, prices, config.budgets),
         split=sides,
+        uptake=uptake(chats),
+        split_uptake=split_uptake,
         conversations=measured,
         unknown_prices=sorted(prices.unknown_models),
         skipped={

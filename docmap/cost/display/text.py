@@ -8,6 +8,7 @@ from docmap.cost.analysis.figures import Figures, Overall, Totals, add_money
 from docmap.cost.analysis.misses import Misses
 from docmap.cost.analysis.report import Report
 from docmap.cost.analysis.tune import Tuning
+from docmap.cost.analysis.uptake import Uptake
 from docmap.escaping import printable
 from docmap.tables import table
 
@@ -108,6 +109,8 @@ def report_panels(report: Report) -> Iterator[Panel]:
             for r in report.dearest_reads
         ]
         yield Panel("Dearest reads", rows)
+    if any(report.uptake):
+        yield _uptake_panel(report.split_uptake or {"all": report.uptake})
     if report.split:
         rows = [
             [
@@ -140,6 +143,18 @@ def report_panels(report: Report) -> Iterator[Panel]:
             rows,
             ["Tasks differ in size, so totals are not compared. Money also moves with the model."],
         )
+
+
+def _uptake_panel(columns: dict[str, Uptake]) -> Panel:
+    def cells(one: Uptake) -> list[str]:
+        tokens, counts = one[:4], one[4:]
+        shares = [f"{size(part)} ({part / (sum(tokens) or 1):.0%})" for part in tokens]
+        return [*shares, *map(str, counts)]
+
+    names = [f"doc tokens by {way}" for way in ("the map", "grep", "whole reads", "ranges")]
+    names += ["pointers given", "  followed", "reads turned down", "  then repeated"]
+    rows = zip(names, *map(cells, columns.values()), strict=True)
+    return Panel("Uptake (tokens are estimated)", [["", *columns], *rows])
 
 
 def _conversation_row(one: Figures) -> list[str]:

@@ -4,10 +4,10 @@ from sys import intern
 
 from docmap.cost.logs.reader import Reader, Record, seconds, tier_of
 from docmap.cost.logs.records import Conversation, Step
-from docmap.cost.logs.tool_calls import note_result, tool_actions
+from docmap.cost.logs.tool_calls import note_result, pointer_actions, tool_actions
 
 _WITHOUT_USAGE = {
-    "summary", "attachment", "progress", "queue-operation", "file-history-snapshot",
+    "summary", "progress", "queue-operation", "file-history-snapshot",
     "custom-title", "last-prompt",
 }  # fmt: skip
 
@@ -33,6 +33,9 @@ class ClaudeReader(Reader):
             self._take_reply(record, self._conversation_of(record))
         elif kind == "user":
             self._take_user_message(record)
+        elif kind == "attachment":
+            if (attached := record.get("attachment", {})).get("type") == "hook_additional_context":
+                self._conversation_of(record).act(pointer_actions("\n".join(attached["content"])))
         elif kind == "system":
             if record.get("subtype") == "compact_boundary":  # the summarising call is not logged
                 chat = self._conversation_of(record)

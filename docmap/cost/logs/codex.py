@@ -6,7 +6,13 @@ import orjson
 
 from docmap.cost.logs.reader import Reader, Record, seconds, tier_of
 from docmap.cost.logs.records import Step
-from docmap.cost.logs.tool_calls import estimate_tokens, note_result, text_of, tool_actions
+from docmap.cost.logs.tool_calls import (
+    estimate_tokens,
+    note_result,
+    pointer_actions,
+    text_of,
+    tool_actions,
+)
 
 
 class CodexReader(Reader):
@@ -35,6 +41,8 @@ class CodexReader(Reader):
                 self.awaiting[payload["call_id"]] = tool_actions(
                     name, orjson.loads(payload["arguments"] or "{}")
                 )
+            elif payload["type"] == "message" and payload.get("role") == "developer":
+                chat.act(pointer_actions(text_of(payload["content"])))
             elif payload["type"] == "function_call_output" and (
                 actions := self.awaiting.pop(payload["call_id"], None)
             ):

@@ -30,10 +30,14 @@ def command_actions(command: str | list[str]) -> list[Action]:
         return []
     found = [list(_actions(pipeline)) for pipeline in _pipelines(command) if pipeline[0][0] != "cd"]
     actions = [action for some in found for action in some]
-    only_reads = all(found) and all(action.kind == "read" for action in actions)
+    are_alike = all(found) and len({action.kind for action in actions}) == 1
     for action in actions:
-        action.share = 1 / len(actions) if only_reads else 0
+        action.share = 1 / len(actions) if are_alike else 0
     return actions
+
+
+def ref_path(ref: str) -> str:
+    return re.split(r"#|:[0-9]", ref)[0]
 
 
 def _pipelines(script: str) -> Iterator[list[list[str]]]:
@@ -64,6 +68,8 @@ def _actions(pipeline: list[list[str]]) -> Iterator[Action]:
     feeds_files = program in _WHOLE_READERS or any(words[0] == "xargs" for words in pipeline)
     if program == "docmap" and "lookup" in arguments[:3] and "--help" not in arguments:
         yield _lookup(arguments[arguments.index("lookup") + 1 :])
+    elif program == "docmap" and {"read", "card"} & {*arguments[:3]}:
+        yield Action("open", ref_path(paths[-1]) if paths else "")
     elif (program in _SEARCHERS and "--files" not in arguments) or (
         feeds_files and any(name in _SEARCHERS for name, _ in filters)
     ):

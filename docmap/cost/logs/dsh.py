@@ -6,7 +6,13 @@ import orjson
 
 from docmap.cost.logs.reader import Reader, Record
 from docmap.cost.logs.records import Conversation, Step
-from docmap.cost.logs.tool_calls import estimate_tokens, note_result, text_of, tool_actions
+from docmap.cost.logs.tool_calls import (
+    estimate_tokens,
+    note_result,
+    pointer_actions,
+    text_of,
+    tool_actions,
+)
 
 _FAMILIES = {
     "agent", "approval", "assistant", "compaction", "permission", "request", "sandbox", "session",
@@ -87,6 +93,8 @@ class DshReader(Reader):
             # A plain resume logs this too, and cutting there would lose real usage.
             if data.get("inherited") or ("seq" not in record and self._header.pop("seedLength", 0)):
                 self._start()
+        elif kind == "user/message" and (said := pointer_actions(text_of(data.get("content")))):
+            chat.act(said)
         elif not chat.steps:
             self._note_floor(kind, data)
         family, slash, _ = kind.partition("/")

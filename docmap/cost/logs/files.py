@@ -13,8 +13,8 @@ import orjson
 from docmap.cost.logs.claude import ClaudeReader
 from docmap.cost.logs.codex import CodexReader
 from docmap.cost.logs.dsh import DshReader
-from docmap.cost.logs.reader import Reader
-from docmap.cost.logs.records import Conversation
+from docmap.cost.logs.reader import MALFORMED, Reader
+from docmap.cost.logs.records import LogFile
 from docmap.errors import UnreadableError
 
 READERS: tuple[type[Reader], ...] = (DshReader, ClaudeReader, CodexReader)
@@ -24,13 +24,6 @@ _BUFFER = 1 << 20
 _PACKED_CHUNK = 1 << 14
 _ZSTD_MAGIC = b"\x28\xb5\x2f\xfd"  # opens every frame
 _TORN = b"(torn)\n"
-_MALFORMED = (ValueError, LookupError, TypeError, AttributeError, OverflowError, RecursionError)
-
-
-class LogFile(NamedTuple):
-    conversations: list[Conversation]
-    torn: int  # lines that are not whole records
-    unknown: int  # records of a type or shape that we don't know
 
 
 class _Opening(NamedTuple):
@@ -77,7 +70,7 @@ def _records(lines: Iterator[bytes]) -> Iterator[Any]:
 def _takes(reader: Reader, record: Any) -> bool:
     try:
         return reader.take(record)
-    except _MALFORMED:
+    except MALFORMED:
         return False
 
 
@@ -88,12 +81,12 @@ def _recognise(lines: Iterator[bytes]) -> tuple[_Opening, list[bytes]]:
         first_lines.append(line)
         if opening := next(filter(None, map(_opening_in, _parse_leniently(line))), None):
             return opening, first_lines
-    raise UnreadableError("not a log of DSH, Claude Code or Codex")
+    raise UnreadableError("not a log of DSH, Claude Code, Codex or OpenCode")
 
 
 def _opening_in(record: Any) -> _Opening | None:
     for reader in READERS:
-        with suppress(*_MALFORMED):
+        with suppress(*MALFORMED):
             if (folder := reader.folder_of(record)) is not None:
                 return _Opening(reader, str(folder))
     return None
@@ -111,7 +104,7 @@ def _parse_leniently(line: bytes) -> list[Any]:
         while position < len(text):
             record, position = decoder.raw_decode(text, position)
             records.append(record)
-    except _MALFORMED:
+    except MALFORMED:
         return []
     return records
 

@@ -8,13 +8,14 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from docmap.cost.logs.files import READERS, read_log, working_folder
+from docmap.cost.logs.opencode import read_database, usual_databases
 from docmap.cost.logs.records import Conversation
 from docmap.errors import DocmapError, UnreadableError
 from docmap.filenames import resolve_inside
 from docmap.hosts.host import agent_home
 from docmap.hosts.table import hosts_named
 
-_LOG_NAME = re.compile(r"\.jsonl(\.zstd?)?$")
+_LOG_NAME = re.compile(r"\.jsonl(\.zstd?)?$|^opencode.*\.db$")
 _DSH_VERSION = re.compile(r"session(?:\.v(\d+))?\.jsonl")
 
 
@@ -35,13 +36,16 @@ def load_logs(named: Sequence[str], root: str) -> Logs:
     files = list(dict.fromkeys(files if named else _usual_logs(root)))
     for file in files:
         try:
-            log = read_log(file)
+            if file.endswith(".db"):
+                log = read_database(file, lambda folder: bool(named) or _lies_in(root, folder))
+            else:
+                log = read_log(file)
         except UnreadableError as error:
             unread[file] = str(error)
         else:
             conversations += log.conversations
             torn, unknown = torn + log.torn, unknown + log.unknown
-    if len(unread) == len(files):
+    if len(unread) == len(files) or not (named or conversations):
         causes = "; ".join(f"{file}: {why}" for file, why in list(unread.items())[:5])
         raise DocmapError(
             f"{causes or 'found no logs for ' + (', '.join(named) or root)}. Name an agent's .jsonl"
@@ -56,11 +60,13 @@ def _usual_logs(root: str) -> Iterator[str]:
         for folder in host.log_folders:
             for file in _logs_under(os.path.join(agent_home(host), folder)):
                 with contextlib.suppress(UnreadableError):
-                    if (
-                        os.path.isabs(worked_in := working_folder(file))
-                        and resolve_inside(root, worked_in) is not None
-                    ):
+                    if _lies_in(root, working_folder(file)):
                         yield file
+    yield from usual_databases()
+
+
+def _lies_in(root: str, folder: str) -> bool:
+    return os.path.isabs(folder) and resolve_inside(root, folder) is not None
 
 
 def _logs_under(top: str) -> Iterator[str]:

@@ -7,6 +7,8 @@ from typing import Any, ClassVar
 from docmap.cost.logs.records import Action, Conversation
 
 Record = dict[str, Any]
+# What reading a record of the wrong shape raises.
+MALFORMED = (ValueError, LookupError, TypeError, AttributeError, OverflowError, RecursionError)
 
 
 class Reader(ABC):

@@ -31,17 +31,18 @@ class Step(NamedTuple):
 
 @dataclass(slots=True)
 class Action:
-    """A tool call that looked something up, searched, or read a file."""
+    """A tool call that looked something up, searched, or read a file; or what a hook said."""
 
-    kind: str  # "lookup", "search" or "read"
+    # "lookup", "search" or "read"; "open" for docmap's own read or card; "pointer" or "refusal"
+    kind: str
     subject: str  # the query, or the path
     terms: str = ""
     whole: bool = False  # a read of a whole file
     share: float = 1  # of the result that is its own; 0 where other output is mixed in
     step: int = 0  # how many steps came before its result
     turn: int = 0
-    tokens: int = 0  # of its result
-    docs: tuple[str, ...] = ()  # the docs that a lookup's or a search's result names
+    tokens: int = 0  # of its result; for a search, of the part that is from docs
+    docs: tuple[str, ...] = ()  # the docs that its result names, unless it is a read
 
 
 @dataclass(slots=True)
@@ -86,3 +87,9 @@ class Conversation:
             action.step = renumbered[min(action.step, len(kept))]
         self.compactions = [renumbered[at] for at in self.compactions if at - 1 not in copied]
         self.prunings = {renumbered[at] for at in self.prunings if at - 1 not in copied}
+
+
+class LogFile(NamedTuple):
+    conversations: list[Conversation]
+    torn: int  # lines that are not whole records
+    unknown: int  # records of a type or shape that we don't know

@@ -6,20 +6,19 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from docmap.config import Pin
+from docmap.escaping import as_plain_text
 from docmap.filenames import folders_to
 from docmap.layers.shell.openings import Phrases
 from docmap.layers.shell.weighing import NEGLIGIBLE, is_basic, substance_of, weight_of
 from docmap.layers.shell.wording import (
     TITLE_WIDTH,
     as_name,
-    common_opening,
-    first_word,
     in_code,
     is_numbered,
     new_words,
-    plain,
     short_title,
     without_asides,
+    words_of,
 )
 from docmap.scan.document import Asset
 from docmap.scan.kinds import is_front_page
@@ -103,7 +102,7 @@ class Describer:
             if len(siblings[parent]) < 2 * _FEWEST_FOR_A_LINE:
                 siblings[""] += siblings.pop(parent)
         for parent, folders in sorted(siblings.items()):
-            purpose = self._phrases.own_rules.format(plain(names[folders[0]]))
+            purpose = self._phrases.own_rules.format(as_plain_text(names[folders[0]]))
             listed = [Name(one, as_name(one.removeprefix(parent)), 1.5) for one in folders]
             yield Line(parent, purpose, listed, 40, is_special=True)
 
@@ -130,9 +129,11 @@ class Describer:
     def pinned_line(self, pin: Pin) -> Line:
         if asset := self._assets.get(pin.path):
             folder = _folder_of(pin.path)
-            return Line(folder, plain(pin.when), [self._name(asset, folder, not pin.when)], 0)
+            return Line(
+                folder, as_plain_text(pin.when), [self._name(asset, folder, not pin.when)], 0
+            )
         folder = pin.path.rstrip("/") + "/"
-        return Line(folder, plain(pin.when) or self._purpose(folder), [], 0)
+        return Line(folder, as_plain_text(pin.when) or self._purpose(folder), [], 0)
 
     def _line(self, folder: str, docs: list[Asset], inner: list[Line], with_titles: bool) -> Line:
         purpose = self._purpose(folder) if folder else ""
@@ -158,7 +159,7 @@ class Describer:
         return Line(folder, purpose, self._most_wanted_first(names), sum(weights) + inherited)
 
     def _most_wanted_first(self, names: list[Name]) -> list[Name]:
-        """A short name is of a broad topic, and one that opens like another adds little to it."""
+        """A short name is of a broad topic, and one that is much like another adds little."""
         order, seen = self._navigation.order, Counter[str]()
         in_menu = sorted((name.path for name in names if name.path in order), key=order.__getitem__)
         early = {path: 1.3 - 0.3 * place / len(in_menu) for place, path in enumerate(in_menu)}
@@ -166,12 +167,14 @@ class Describer:
         def rank(name: Name) -> tuple[float, str]:
             return -name.weight / (25 + len(name.text)), name.path
 
-        varied, common = [], common_opening([name.text for name in names])
-        for name in sorted(
-            (n._replace(weight=n.weight * early.get(n.path, 1)) for n in names), key=rank
-        ):
-            seen[word := first_word(name.text.removeprefix(common))] += not is_front_page(name.path)
-            varied.append(name._replace(weight=name.weight / max(1, seen[word]) ** 0.8))
+        varied = []
+        boosted = (name._replace(weight=name.weight * early.get(name.path, 1)) for name in names)
+        for name in sorted(boosted, key=rank):
+            # How many earlier names have each of its words, on average.
+            words = [] if is_front_page(name.path) else words_of(name.path)
+            repeats = sum(seen[word] for word in words) / max(1, len(words))
+            varied.append(name._replace(weight=name.weight / (1 + repeats) ** 0.7))
+            seen.update(words)
         return sorted(varied, key=rank)
 
     def _name(self, doc: Asset, folder: str, with_title: bool) -> Name:

@@ -10,17 +10,18 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from docmap.escaping import as_plain_text
 from docmap.filenames import folders_to
 from docmap.layers.shell import openings
 from docmap.layers.shell.block import as_on_any_machine
-from docmap.layers.shell.wording import in_code, plain, short_title
+from docmap.layers.shell.wording import in_code, short_title
 from docmap.scan.document import Asset
 
 _FOLDER_LINE = re.compile(r" {0,3}[-*+]\s+`([^`]*/)`(.*)")
 _TITLE = r"\((?:[^()]|\([^()]*+\))*+\)"
 # A name and perhaps its title; or, as version 0.1.0 wrote it, any name with its title.
 _NAME = re.compile(
-    rf"\s*(?:`(?P<quoted>[^`]+)`|(?P<bare>[\w./+*\\-]+)|(?P<old>[^,()]{{1,200}}?\.\w+)(?=\s+\()|…)"
+    rf"\s*(?:`(?P<quoted>[^`]+)`|(?P<bare>[\w./+*\\-]+)|(?P<old>[^,():]{{1,200}}?\.\w+)(?=\s+\()|…)"
     rf"(?:\s+(?P<title>{_TITLE}))?\s*(?:,|$)"
 )
 _CONFLICT_MARKER = re.compile(r"(<{7}|>{7}|\|{7})( .*)?|={7}")
@@ -85,7 +86,7 @@ def _as_written(name: str) -> str:
 
 def _old_labels(asset: Asset) -> set[str]:
     """Version 0.1.0 named a doc in a long list by its title, which may hold commas, or its stem."""
-    name = plain(asset.path.rpartition("/")[2])
+    name = as_plain_text(asset.path.rpartition("/")[2])
     labels = [*short_title(asset.title).split(","), name, name.rpartition(".")[0]]
     return set(map(_normalised, [*labels, name.partition(".")[0]]))
 

@@ -9,7 +9,7 @@ NEGLIGIBLE = 0.02
 
 _CHORES = (
     r"(?i)_|changelog.\w\w\w|(licen[sc]e|notices?|authors|code.of.conduct|governance|third.party\w*|thank|sponsors"
-    r"|support|todo|(issue|pull_request)_template)\b"
+    r"|support|todo|newsletter|benchmarks?|(issue|pull_request)_template)\b"
 )
 _STUB_TOKENS = 150
 _MAJOR_TOKENS = 3000

@@ -2,13 +2,11 @@
 
 import re
 from bisect import bisect_right
-from itertools import accumulate, takewhile
+from itertools import accumulate
 
-from docmap.escaping import printable
+from docmap.escaping import as_plain_text, printable
 
 TITLE_WIDTH = 36  # a Chinese character counts twice
-# A title must not close the block, open a code span or a link, or become an `@import`.
-_DEFUSED = str.maketrans("<>@[]\\", "‹›＠()/", "`")
 _DEFUSED_IN_CODE = str.maketrans("`<>", "'‹›")
 _NUMBERING = r"(?:[IVX]+|[0-9]{1,2}|[一二三四五六七八九十]+)[.、](?![0-9])|[0-9]\.[0-9] |!"
 _WORD = r"[A-Z]?[a-z]{3,}|[A-Z]{2,}(?![a-z])|[一-鿿]"
@@ -16,10 +14,6 @@ _SMALL_WORDS = {
     "the", "and", "with", "for", "using", "how", "guide", "home", "welcome", "overview", "index",
     "docs", "document", "documentation", "readme", "introduction", "usage", "detailed",
 }  # fmt: skip
-
-
-def plain(text: str) -> str:
-    return printable(text.translate(_DEFUSED))
 
 
 def in_code(name: str) -> str:
@@ -36,7 +30,7 @@ def short_title(title: str, width: int = TITLE_WIDTH) -> str:
     if not short.isascii():
         widths = list(accumulate(1 + (character > "\u2e80") for character in short))
         short = short[: bisect_right(widths, width)]
-    return plain(title) if short == title else plain(short.rstrip()) + "…"
+    return as_plain_text(title) if short == title else as_plain_text(short.rstrip()) + "…"
 
 
 def without_asides(title: str) -> str:
@@ -58,15 +52,9 @@ def new_words(title: str, name: str) -> tuple[int, int]:
     return len(known) - sum(known), sum(known)
 
 
-def common_opening(names: list[str]) -> str:
-    first, last = min(names, default=""), max(names, default="")
-    pairs = takewhile(lambda pair: pair[0] == pair[1], zip(first, last, strict=False))
-    return "".join(letter for letter, _ in pairs)
-
-
-def first_word(name: str) -> str:
-    words = re.findall(r"[A-Z]?[a-z]+|[A-Z]+|\w", name.rstrip("`/").rpartition("/")[2])
-    return words[0].lower()[:6] if words else ""
+def words_of(path: str) -> list[str]:
+    stem = path.rstrip("/").rpartition("/")[2].partition(".")[0]
+    return [word.lower()[:4] for word in re.findall(_WORD, stem)]
 
 
 def has_chinese(text: str) -> bool:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import Literal
 
 from docmap.scan.markdown.blocks import Leaf
@@ -17,6 +18,7 @@ _TAG = re.compile(r"<(/?)([A-Za-z][\w-]*)(?:\s[^<>]*)?(?<!/)>\s*")
 _MANAGED = re.compile(r"(?i)<!--.{0,80}?(?<![a-z])(?:(begin|start)|end)(?![a-z]).{0,80}-->\s*")
 _BOLD_OPENING = re.compile(r"\*\*([^*]{2,80})\*\*")
 _MAX_TAG_DEPTH = 20
+_LONG_PARAGRAPH = 1500  # characters
 
 
 @dataclass(eq=False)
@@ -28,6 +30,7 @@ class Part:
     title: str = ""
     level: int = 0  # a section's
     children: list[Part] = field(default_factory=list)
+    is_numbered: bool = False  # an item, or a list
     closing: int = 0  # how many lines at its end close it
 
     @property
@@ -105,7 +108,13 @@ def _blocks(leaves: list[Leaf], lines: list[str]) -> Iterator[Part]:
         if block and leaf.continues and not is_item:
             block.text += f"\n\n{leaf.text}" if leaf.kind != "code" else ""
             continue
+        if leaf.kind == "paragraph" and not is_item and _is_a_line_a_thought(leaf.text):
+            block = None
+            for number, line in enumerate(leaf.text.split("\n"), leaf.start):
+                yield Part("text", number, 0, line)
+            continue
         block = Part("item" if is_item else "text", leaf.start, 0, leaf.text)
+        block.is_numbered = leaf.marker[:1].isdigit()
         if leaf.level and not is_item and not lines[leaf.start].lstrip().startswith(">"):
             block.kind, block.title, block.level = "section", leaf.text, leaf.level
         elif leaf.text.lstrip().startswith("<!--") and leaf.text.rstrip().endswith("-->"):
@@ -115,6 +124,18 @@ def _blocks(leaves: list[Leaf], lines: list[str]) -> Iterator[Part]:
         elif bold := _BOLD_OPENING.match(leaf.text):
             block.title = bold[1].strip(" :：.")
         yield block
+
+
+def _is_a_line_a_thought(paragraph: str) -> bool:
+    """As in a file that was typed without blank lines, and not in wrapped prose."""
+    lines = paragraph.split("\n")
+    run_on = sum(
+        line[:1].islower() and above[-1:] not in ".。!?" for above, line in pairwise(lines)
+    )
+    ended = sum(
+        line.rstrip().endswith(tuple(".。!！?？:：;；")) or line[:1].isupper() for line in lines
+    )
+    return len(paragraph) > _LONG_PARAGRAPH and run_on < len(lines) / 5 and ended > len(lines) / 2
 
 
 def _nested(flat: list[Part], tags: dict[int, int], lines: list[str]) -> Part:
@@ -145,7 +166,7 @@ def _with_lists(parts: list[Part]) -> list[Part]:
     grouped: list[Part] = []
     for part in parts:
         if part.kind == "item" and not (grouped and grouped[-1].kind == "list"):
-            grouped.append(Part("list", part.start, part.end))
+            grouped.append(Part("list", part.start, part.end, is_numbered=part.is_numbered))
         is_under_item = part.kind == "code" and grouped and grouped[-1].kind == "list"
         if part.kind == "item" or is_under_item:
             grouped[-1].children.append(part)

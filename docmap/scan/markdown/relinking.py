@@ -27,11 +27,16 @@ def relinked(lines: Sequence[str], change: Callable[[str, int], str]) -> list[st
     return changed
 
 
-def definitions(lines: Sequence[str]) -> dict[str, int]:
-    """The line that defines each reference link, by its label in lower case and in brackets."""
-    code = _code(lines)
-    found = ((_DEFINITION.match(line), n) for n, line in enumerate(lines) if n not in code)
-    return {match[1].lower(): number for match, number in reversed(list(found)) if match}
+def definitions(lines: Sequence[str]) -> dict[str, range]:
+    """The lines that define each reference or footnote, by its lower-case label in brackets."""
+    code, found = _code(lines), {}
+    for number, line in reversed(list(enumerate(lines))):
+        if number not in code and (match := _DEFINITION.match(line)):
+            end = number + 1
+            while end < len(lines) and lines[end][0] in " \t" and not _DEFINITION.match(lines[end]):
+                end += 1
+            found[match[1].lower()] = range(number, end)
+    return found
 
 
 def _code(lines: Sequence[str]) -> set[int]:

@@ -1,0 +1,44 @@
+"""Fitting when the prompt hook speaks."""
+
+import numpy as np
+
+from docmap.lookup import pointing
+from docmap.lookup.answering import answer
+from docmap.lookup.search import Lookup
+from fitting.replies import logistic, rounded
+from fitting.sets import SETS, LabelledSet, within
+
+SPOKEN_FOR = 0.55  # the share of answerable questions that get pointers
+_EMPHASIS = {"right": 1, "wrong": 1, "unanswerable": 0.5, "chore": 0.3}
+
+
+def chores() -> list[str]:
+    return (SETS / "chores.txt").read_text(encoding="utf-8").splitlines()
+
+
+def record(labelled: LabelledSet) -> list[tuple[str, dict[str, float]]]:
+    """Each prompt's outcome if the hook spoke, with its signals."""
+    kinds = ("colloquial", "unanswerable")
+    prompts = [(case.query, case.expect) for case in labelled.cases if case.kind in kinds]
+    runs = []
+    for prompt, expect in [*prompts, *((chore, None) for chore in chores())]:
+        found = answer(Lookup(prompt), labelled.snapshot)
+        if not expect:
+            outcome = "chore" if expect is None else "unanswerable"
+        else:
+            is_right = any(within(one.best, expect) for one in pointing.candidates(found))
+            outcome = "right" if is_right else "wrong"
+        if found.confidence.signals:
+            runs.append((outcome, pointing.signals(found)))
+    return runs
+
+
+def fit_pointing(runs: list[tuple[str, dict[str, float]]]) -> dict[str, float]:
+    names = list(runs[0][1])
+    values = np.array([[signals[name] for name in names] for _, signals in runs], float)
+    outcomes = np.array([outcome for outcome, _ in runs])
+    emphasis = np.array([_EMPHASIS[outcome] for outcome in outcomes])
+    weights = logistic(names, values, outcomes == "right", emphasis)
+    answerable = values[np.isin(outcomes, ("right", "wrong"))]
+    weights[names.index("bias")] -= np.quantile(answerable @ weights, 1 - SPOKEN_FOR)
+    return rounded(names, weights)
