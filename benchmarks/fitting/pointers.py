@@ -10,6 +10,7 @@ from fitting.sets import SETS, LabelledSet, within
 
 SPOKEN_FOR = 0.55  # the share of answerable questions that get pointers
 _EMPHASIS = {"right": 1, "wrong": 1, "unanswerable": 0.5, "chore": 0.3}
+_BRIEF_EMPHASIS = 0.4
 
 
 def chores() -> list[str]:
@@ -20,14 +21,18 @@ def record(labelled: LabelledSet) -> list[tuple[str, dict[str, float]]]:
     """Each prompt's outcome if the hook spoke, with its signals."""
     kinds = ("colloquial", "unanswerable")
     prompts = [(case.query, case.expect) for case in labelled.cases if case.kind in kinds]
+    # People also type just a few words, and the written questions are all long.
+    brief = [(" ".join(c.terms.split()[:3]), c.expect) for c in labelled.cases if c.terms]
     runs = []
-    for prompt, expect in [*prompts, *((chore, None) for chore in chores())]:
+    for prompt, expect in [*prompts, *brief, *((chore, None) for chore in chores())]:
         found = answer(Lookup(prompt), labelled.snapshot)
         if not expect:
             outcome = "chore" if expect is None else "unanswerable"
         else:
             is_right = any(within(one.best, expect) for one in pointing.candidates(found))
             outcome = "right" if is_right else "wrong"
+        if (prompt, expect) in brief:
+            outcome = f"brief and {outcome}"
         if found.confidence.signals:
             runs.append((outcome, pointing.signals(found)))
     return runs
@@ -37,8 +42,8 @@ def fit_pointing(runs: list[tuple[str, dict[str, float]]]) -> dict[str, float]:
     names = list(runs[0][1])
     values = np.array([[signals[name] for name in names] for _, signals in runs], float)
     outcomes = np.array([outcome for outcome, _ in runs])
-    emphasis = np.array([_EMPHASIS[outcome] for outcome in outcomes])
-    weights = logistic(names, values, outcomes == "right", emphasis)
+    emphasis = np.array([_EMPHASIS.get(outcome, _BRIEF_EMPHASIS) for outcome in outcomes])
+    weights = logistic(names, values, np.char.endswith(outcomes, "right"), emphasis)
     answerable = values[np.isin(outcomes, ("right", "wrong"))]
     weights[names.index("bias")] -= np.quantile(answerable @ weights, 1 - SPOKEN_FOR)
     return rounded(names, weights)

@@ -54,7 +54,10 @@ def agent(request):
 
 @pytest.fixture
 def project(clinic):
-    return clinic.commit(INSTRUCTIONS | SKILLS | {"docs/closing.md": LONG_DOC})
+    """Its AGENTS.md is short, or `init` would give some agents a reminder in place of the shell."""
+    return clinic.commit(
+        INSTRUCTIONS | SKILLS | {"docs/closing.md": LONG_DOC, "AGENTS.md": "# Rules\n"}
+    )
 
 
 @pytest.fixture
