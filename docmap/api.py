@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from docmap.lookup.answering import Answer
     from docmap.lookup.reply import Hit, Reply
     from docmap.places.resolve import Place
-    from docmap.scan.document import Asset, Document, Outline
+    from docmap.scan.document import Asset, Document, Outline, Text
 
 Strings = str | Sequence[str] | None
 Path = str | os.PathLike[str]
@@ -72,10 +72,12 @@ class DocMap:
 
     def build(self, progress: Callable[[int, int], None] | None = None) -> BuildReport:
         """Index what changed and refresh the shell. `progress` gets files done and files to do."""
+        from docmap.index.deletions import deletions
         from docmap.layers.build import plan_shell, report, write_shell
 
         def job(snapshot: Snapshot) -> BuildReport:
             shell = plan_shell(self.root, snapshot)
+            deletions(self.root, self.index_location)  # for lookups, which cannot wait for git
             written = write_shell(self.root, shell)
             return report(self.root, self._store.settled(written.changed), shell, written)
 
@@ -97,10 +99,12 @@ class DocMap:
     ) -> Reply:
         """The sections that best answer `query`. `terms` are words that the docs likely use."""
         from docmap.lookup.reply import compose
+        from docmap.lookup.rot import with_gone_paths
 
         def job(snapshot: Snapshot) -> Reply:
             tokens = _budget(budget, snapshot.manifest.config.budgets.lookup)
-            return compose(self._answer(query, terms, path, kind, tokens, snapshot), tokens)
+            reply = compose(self._answer(query, terms, path, kind, tokens, snapshot), tokens)
+            return with_gone_paths(reply, tokens, self.root, self.index_location)
 
         return self._use(job)
 
@@ -133,11 +137,13 @@ class DocMap:
         """`lookup` and `explain` from one search."""
         from docmap.lookup.explain import explain
         from docmap.lookup.reply import compose
+        from docmap.lookup.rot import with_gone_paths
 
         def job(snapshot: Snapshot) -> tuple[Reply, str]:
             tokens = _budget(budget, snapshot.manifest.config.budgets.lookup)
             answer = self._answer(query, terms, path, kind, tokens, snapshot)
-            return compose(answer, tokens), explain(answer)
+            reply = with_gone_paths(compose(answer, tokens), tokens, self.root, self.index_location)
+            return reply, explain(answer)
 
         return self._use(job)
 
@@ -195,6 +201,14 @@ class DocMap:
     def outline(self, path: str) -> Outline:
         """The sections, anchors and links of one of `assets`."""
         return self._use(lambda snapshot: snapshot.outline(path))
+
+    def outlines(self) -> list[Outline]:
+        """Those of all assets."""
+        return self._use(lambda snapshot: list(map(snapshot.outline, snapshot.paths())))
+
+    def text(self, path: str) -> Text:
+        """One of `assets` as `read` shows it."""
+        return self._use(lambda snapshot: snapshot.text(path))
 
     def document(self, path: str) -> Document:
         """All that is stored of one of `assets`."""

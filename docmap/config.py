@@ -52,6 +52,8 @@ class Config(NamedTuple):
     prefer: Sequence[str] = ()  # patterns of docs that rank higher
     demote: Sequence[str] = ()  # patterns of docs that rank lower
     pinned: Sequence[Pin] = ()
+    ignore_links_in: Sequence[str] = ()  # patterns of docs whose links are not checked
+    ignore_links_to: Sequence[str] = ()  # patterns of targets that are not
 
     @classmethod
     def from_json(cls, fields: list[Any]) -> Config:
@@ -92,6 +94,8 @@ def load_config(root: str) -> Config:
         "exclude": partial(_globs, root),
         "prefer": partial(_globs, root),
         "demote": partial(_globs, root),
+        "ignore_links_in": partial(_globs, root),
+        "ignore_links_to": partial(_globs, root),
         "shell": _shell,
         "pinned": _pins,
         "budgets": _budgets,

@@ -9,6 +9,8 @@ jobs:
     runs-on: ubuntu-latest
     steps:
       - uses: actions/checkout@v4
+        with:
+          fetch-depth: 0  # check asks the history what was renamed or deleted
       - uses: actions/setup-python@v5
         with:
           python-version: "3.14"

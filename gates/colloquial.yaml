@@ -1,6 +1,6 @@
 # Model-written and model-labelled. Spoken, symptom-first questions over samples/,
 # worded as by a colleague who has not read the docs: 45 answered (30 Chinese, 15 English)
-# and 6 absent. The same model wrote the docs. Paths are relative to samples/.
+# and 8 absent. The same model wrote the docs. Paths are relative to samples/.
 thresholds:
   max_weak: 0.55
   min_hit_rate: 0.5
@@ -66,6 +66,6 @@ queries:
   - {query: "放疫苗的冰箱温度高了会不会报警", absent: true}
   - {query: "药能不能快递到病人家里", absent: true}
   - {query: "how do I get paid back for my conference ticket", absent: true}
-  # These are absent too, but docmap wrongly calls its reply ok:
-  # - {query: "the iPhone app got rejected from the store, what now", absent: true}
-  # - {query: "where do doctors look at a patient's x-rays", absent: true}
+  # These are absent too, but docmap has wrongly called their replies ok. The baseline accepts that.
+  - {query: "the iPhone app got rejected from the store, what now", absent: true}
+  - {query: "where do doctors look at a patient's x-rays", absent: true}

@@ -1,5 +1,6 @@
 """`docmap check`, and the CI recipes that run it."""
 
+import json
 import os
 import shlex
 import subprocess
@@ -7,7 +8,7 @@ import sys
 
 import pytest
 import yaml
-from conftest import PROJECT
+from conftest import DOCMAP, PROJECT
 
 TARGET = {
     "docs/setup.md": '# Setup\n\n## Install it\n\n<a name="old"></a>\n\n## A & B\n\n## Two {#own}\n'
@@ -39,18 +40,15 @@ def test_a_stale_shell_fails_and_is_not_rewritten(clinic):
     [
         (
             "One,\ntwo [x](setup.md#instal-it).",
-            (
-                "docs/a.md:4: dead link setup.md#instal-it: no such anchor. Likely:"
-                " setup.md#install-it"
-            ),
+            "docs/a.md:4: dead link setup.md#instal-it: no such anchor.\n",
         ),
-        ("[x](../setup.md#own)", "no such file. Likely: setup.md#own"),
+        ("[x](../setup.md#own)", "no such file.\n"),
         ("[x][r]\n\n[r]: gone.md", "docs/a.md:3: dead link gone.md"),
         ("| a |\n|-|\n| [x](#b) |", "docs/a.md:5: dead link #b"),
         ('See <a href="gone.md">this</a>.', "dead link gone.md"),
     ],
 )
-def test_dead_links_are_reported_with_a_fix(repo, text, message):
+def test_dead_links_are_reported_without_a_guess(repo, text, message):
     assert message in check(repo, text, status=1)
 
 
@@ -67,7 +65,6 @@ def test_links_that_are_right_or_cannot_be_judged_pass(repo):
             "setup.md#install-it",
             "setup.md#old",
             "setup.md#a--b",
-            "setup.md#a-b",
             "setup.md#own",
             "setup.md#L3",
             "#top",
@@ -85,7 +82,6 @@ def test_links_that_are_right_or_cannot_be_judged_pass(repo):
             "../intro",
             "intro.html#x",
             "../../up.md",
-            "a.png",
             "{{x}}.md",
         ),
     ]
@@ -128,3 +124,55 @@ def test_the_github_actions_example(clinic):
         done = run_script(command, clinic)
         assert done.returncode == 1
         assert "::error file=" in done.stdout
+
+
+def failures(repo, *options):
+    done = subprocess.run(
+        [*DOCMAP, "check", "--json", *options], cwd=repo.root, capture_output=True
+    )
+    report = json.loads(done.stdout)
+    assert done.returncode == bool(report["failures"])
+    return [one["subject"] or one["kind"] for one in report["failures"]]
+
+
+def test_a_baseline_accepts_todays_findings_and_no_more(repo):
+    files = {"docs/a.md": "[x](a1.md) [y](a2.md)\n", "AGENTS.md": "Never.\n" * 3000}
+    repo.commit(files).run("build")
+    assert "Next: mend them, or accept them" in repo.run("check", status=1).stdout
+    assert failures(repo, "--update-baseline") == []
+    repo.commit({"docs/a.md": "# Moved down\n\n[x](a1.md)\n", "docs/new.md": "# New\n"}).run(
+        "build"
+    )
+    report = repo.run("check").stdout
+    assert "mended in docs/a.md: dead link a2.md" in report
+    assert report.endswith("check passed, with 2 accepted in .docmap-baseline.json\n")
+    repo.write(
+        {
+            "docs/a.md": "[x](a1.md)\n\n[again](a1.md)\n",
+            "AGENTS.md": repo.text("AGENTS.md") + "More.\n",
+        }
+    )
+    assert failures(repo) == ["a1.md", "floor"]
+    assert "not a valid baseline" in repo.write({".docmap-baseline.json": "<<<<"}).error("check")
+
+
+def test_links_can_be_excused_and_the_doc_stays_in_search(repo):
+    repo.write(
+        {
+            "docmap.yaml": "shell: off\nignore_links_in: [drafts/]\nignore_links_to: ['api/*.md']",
+            "drafts/a.md": "# Puffins\n\n[x](no.md)\n",
+            "docs/a.md": "[x](api/no.md)\n\n<!-- docmap:ignore -->\n[x](b.md)\n\n"
+            "[x](c.md) <!-- docmap:ignore -->\n[x](d.md)\n",
+        }
+    )
+    assert failures(repo) == ["d.md"]
+    assert repo.first("puffins") == "drafts/a.md#puffins"
+
+
+def test_hundreds_of_findings_are_told_briefly(repo):
+    links = "".join(f"[x](no{n}.md)\n" for n in range(10))
+    repo.write({f"d{n}.md": links for n in range(40)} | {"docmap.yaml": "shell: off"})
+    brief = repo.run("check", status=1).stdout
+    assert len(brief.splitlines()) < 100
+    assert "and 200 more in 20 other files; --all lists them\ncheck failed: 400 to fix" in brief
+    assert repo.run("check", "--all", status=1).stdout.count("dead link") == 400

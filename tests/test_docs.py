@@ -62,7 +62,13 @@ def test_the_python_config_and_query_set_examples_work(clinic):
 
 def test_no_link_is_dead(tmp_path):
     pages = {page.relative_to(PROJECT): page.read_bytes() for page in PAGES}
-    Repo(tmp_path / "manual").write(pages | {"docmap.yaml": "shell: false"}).run("check")
+    linked = [
+        *PROJECT.glob("docs/*.*"),
+        *PROJECT.glob("benchmarks/sets/*.txt"),
+        PROJECT / "LICENSE",
+    ]
+    others = {file.relative_to(PROJECT): "" for file in linked}
+    Repo(tmp_path / "manual").write(others | pages | {"docmap.yaml": "shell: false"}).run("check")
 
 
 def commands(group, name):

@@ -190,3 +190,10 @@ def test_sets_in_subfolders_run_too(repo):
 
 def test_a_report_can_go_to_a_device(gate):
     assert "<testsuites" in gate([PAPER], "--junit", "/dev/stdout").stdout
+
+
+def test_a_baseline_accepts_a_known_failing_absent_query(clinic):
+    clinic.write({"gates/a.yaml": "queries:\n- 处方笺打印\n- {query: 纸张设置, absent: true}\n"})
+    clinic.run("gate", status=1)
+    assert "accepting 1 misses" in clinic.run("gate", "--update-baseline").stderr
+    clinic.run("gate")

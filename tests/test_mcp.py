@@ -67,7 +67,7 @@ def test_bad_input_names_the_fix(shared_clinic):
         assert "positive integer" in await call(
             client, "lookup", error=True, query="a", budget="lots"
         )
-        assert "docs/print.md" in await call(client, "read", error=True, ref="print.md")
+        assert "docs/print.md" in await call(client, "read", error=True, ref="prnt.md")
         with pytest.raises(MCPError, match="Use one of: lookup, read, card") as raised:
             await client.call_tool("build", {})
         assert raised.value.code == -32602

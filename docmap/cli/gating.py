@@ -37,7 +37,7 @@ def gate(files: tuple[str, ...], update_baseline: bool, junit: str | None, as_js
     results = run_gate(open_docs(), files, update_baseline)
     if update_baseline:
         for result in results:
-            misses = sum(bool(one.result.expect and not one.result.rank) for one in result.runs)
+            misses = sum(one.result.is_miss for one in result.runs)
             if any(run.gone for run in result.runs):
                 warn(f"did not write {baseline_path(result.file)}: mend its `expect` first")
             else:
@@ -51,21 +51,32 @@ def gate(files: tuple[str, ...], update_baseline: bool, junit: str | None, as_js
 
 
 @click.command()
+@click.option("--fix", is_flag=True, help="First mend the links whose new target is certain.")
+@click.option(
+    "--update-baseline", is_flag=True, help="Accept today's findings. Later runs fail on new ones."
+)
+@click.option("--all", "is_complete", is_flag=True, help="List every finding, however many.")
 @json_option
-def check(as_json: bool) -> int:
+def check(fix: bool, update_baseline: bool, is_complete: bool, as_json: bool) -> int:
     """Fail on a stale shell, dead links or blown budgets.
 
-    Also on a doc that cannot be read. It writes no tracked file.
+    Also on a doc that cannot be read. Without options, it writes no tracked file.
     """
-    from docmap.gate.check import check_docs
+    from docmap.gate.accepted import BASELINE_FILE
+    from docmap.gate.check import check_docs, fix_links
+    from docmap.gate.check_report import check_text
 
     docs = open_docs()
-    findings = check_docs(docs)
-    count = len(findings.failures)
-    summary = f"check failed: {count} to fix" if count else "check passed"
-    notes = [str(note._replace(message=f"note: {note.message}")) for note in findings.notes]
-    text = "\n".join([*notes, *map(str, findings.failures), summary])
-    show({"passed": not count, **findings._asdict()}, text, as_json)
+    if fix:
+        count, unwritten = fix_links(docs)
+        warn(f"mended {count:,} links")
+        for path, why in unwritten.items():
+            warn(f"left {path} alone: {why}")
+    findings = check_docs(docs, update_baseline)
+    if update_baseline:
+        warn(f"wrote {BASELINE_FILE}, accepting {findings.accepted:,} findings. Commit it.")
+    text = check_text(findings, is_brief=not is_complete)
+    show({"passed": not findings.failures, **findings._asdict()}, text, as_json)
 
     def located(found: list[Failure]) -> list[Failure]:
         return [one._replace(file=os.path.join(docs.root, one.file)) for one in found]

@@ -30,6 +30,10 @@ class Result(NamedTuple):
     def key(self) -> Key:
         return self.query, self.terms, tuple(self.expect), self.absent
 
+    @property
+    def is_miss(self) -> bool:
+        return self.status == "ok" if self.absent else bool(self.expect) and not self.rank
+
     def is_worse_than(self, before: Result) -> bool:
         if self.absent:
             return self.status == "ok" and before.status != "ok"

@@ -2,16 +2,27 @@
 
 import os
 from typing import NamedTuple
+from urllib.parse import unquote
 
 from docmap.api import DocMap
 from docmap.config import CONFIG_FILE
 from docmap.errors import DocmapError
+from docmap.gate.accepted import (
+    BASELINE_FILE,
+    amounts_of,
+    load_accepted,
+    mended,
+    save_accepted,
+    sift,
+)
 from docmap.gate.ci import Failure
-from docmap.gate.links import dead_links
 from docmap.hosts.files import Files
 from docmap.hosts.floor import every_floor, overruns
 from docmap.layers.build import Shell, lost_pin_message, stray_blocks
 from docmap.layers.shell.splice import current_block
+from docmap.links.checking import Rot
+from docmap.links.finding import Finding
+from docmap.links.fixing import apply_fixes
 from docmap.scan.kinds import is_markdown
 from docmap.textfile import decode_exactly, read_or_empty
 
@@ -21,10 +32,34 @@ _REBUILD = "Run `docmap build` and commit the result."
 class Findings(NamedTuple):
     failures: list[Failure]
     notes: list[Failure]  # worth knowing, but no reason to fail
+    accepted: int = 0  # how many more the baseline has
 
 
-def check_docs(docs: DocMap) -> Findings:
-    docs, findings = docs.frozen(), Findings([], [])
+def check_docs(docs: DocMap, update_baseline: bool = False) -> Findings:
+    found = _all_findings(docs.frozen())
+    everything = found.failures + found.notes
+    if update_baseline:  # what is not tracked is nobody else's business
+        private = set(docs.manifest.private)
+        save_accepted(docs.root, amounts_of([one for one in everything if one.file not in private]))
+    accepted = load_accepted(docs.root)
+    failures, notes = sift(found.failures, accepted), sift(found.notes, accepted)
+    for key in mended(everything, accepted):
+        what = " ".join(filter(None, (key.kind, key.subject)))
+        message = f"mended in {key.file}: {what}. --update-baseline drops the entry."
+        notes.new.append(Failure(BASELINE_FILE, 1, "mended", message))
+    return Findings(failures.new, notes.new, failures.accepted + notes.accepted)
+
+
+def fix_links(docs: DocMap) -> tuple[int, dict[str, str]]:
+    """How many links were mended, and the files that could not be written, with why."""
+    fixable = [finding for finding in Rot(docs.frozen()).dead_links() if finding.fix]
+    unwritten = apply_fixes(fixable, docs.root)
+    left = sum(bool(finding.fix) for finding in Rot(docs.frozen()).dead_links()) if fixable else 0
+    return max(0, len(fixable) - left), unwritten
+
+
+def _all_findings(docs: DocMap) -> Findings:
+    findings = Findings([], [])
     manifest, shell = docs.manifest, docs.shell()
     if shell and shell.is_left_out:
         message = "the shell was not checked, since this sparse checkout leaves it out."
@@ -40,11 +75,29 @@ def check_docs(docs: DocMap) -> Findings:
             is_fault = path in manifest.unlisted or is_markdown(path)
             found = findings.failures if is_fault else findings.notes
             found.append(Failure(path, 1, "unreadable", f"could not be read: {why}"))
-    findings.failures.extend(dead_links(docs))
+    rot, private = Rot(docs), set(manifest.private)
+    for link in rot.dead_links():
+        # CI will not see a doc that git does not track.
+        is_fault = link.is_certain and link.source not in private
+        (findings.failures if is_fault else findings.notes).append(_dead_link(link))
+    for gone in rot.gone_paths():
+        message = f"it names {gone.link.target}, but {gone.cause}."
+        findings.notes.append(
+            Failure(gone.source, gone.link.line, "gone path", message, gone.link.target)
+        )
     floors = every_floor(Files(docs.root), manifest.config, (a.path for a in docs.assets()))
     for overrun in overruns(floors, manifest.config.budgets.floor):
-        findings.failures.append(Failure(overrun.file, 1, "floor", overrun.message))
+        findings.failures.append(
+            Failure(overrun.file, 1, "floor", overrun.message, amount=overrun.characters)
+        )
     return findings
+
+
+def _dead_link(finding: Finding) -> Failure:
+    target = finding.link.target
+    message = f"dead link {unquote(target)}: {finding.cause}."
+    message += f" Likely: {finding.fix}" * bool(finding.fix)
+    return Failure(finding.source, finding.link.line, "dead link", message, target, finding.fix)
 
 
 def _check_shell(docs: DocMap, shell: Shell, findings: Findings) -> None:

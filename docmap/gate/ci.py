@@ -16,6 +16,9 @@ class Failure(NamedTuple):
     line: int
     kind: str
     message: str
+    subject: str = ""  # what it is about, such as a link's target
+    fix: str = ""  # what `check --fix` would write in its place
+    amount: int = 1  # for a floor, its characters without the shell
 
     def __str__(self) -> str:
         return without_controls(" ".join(f"{self.file}:{self.line}: {self.message}".splitlines()))

@@ -168,7 +168,7 @@ def _faults(
         yield from (("expect gone", why) for why in run.gone)
     elif before and now.is_worse_than(before):
         yield "regression", f"got worse. Before: {before}. Now: {now}"
-    elif now.absent and now.status == "ok":
+    elif now.absent and now.status == "ok" and not before:
         yield "not absent", f"should be absent, but the reply is ok, with {now.first}"
     elif now.expect and not now.rank and not misses_allowed and not before:
         yield "miss", f"expected {' or '.join(now.expect)}, but found {now.first or 'nothing'}"

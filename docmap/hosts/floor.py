@@ -8,10 +8,11 @@ from docmap.config import Config
 from docmap.git import git
 from docmap.hosts.files import Files
 from docmap.hosts.host import Host
-from docmap.hosts.loading import Piece, always_on
+from docmap.hosts.loading import Piece, instructions, skills
 from docmap.hosts.options import configured
 from docmap.hosts.table import HOSTS, hosts_named
 from docmap.scan.kinds import FIXTURE_FOLDERS, FOREIGN_FOLDERS, is_personal, lies_in
+from docmap.scan.markdown.layout import END, START
 
 _NAMED_AGENTS = 3
 
@@ -29,6 +30,12 @@ class Floor(NamedTuple):
     @property
     def characters(self) -> int:
         return sum(len(piece.text) + len(piece.cut) for piece in self.checked_pieces)
+
+    @property
+    def own_characters(self) -> int:
+        """Without the shell, which grows and shrinks as docs come and go."""
+        texts = [piece.file.text for piece in self.checked_pieces if piece.has_shell]
+        return self.characters - sum(len(t.partition(START)[2].partition(END)[0]) for t in texts)
 
     @property
     def lost_bytes(self) -> int:
@@ -52,7 +59,7 @@ class FloorChange(NamedTuple):
 
 class Overrun(NamedTuple):
     file: str
-    characters: int  # of the largest floor that it is blamed for
+    characters: int  # of the largest floor that it is blamed for, less the shell
     message: str
 
 
@@ -62,7 +69,11 @@ def judged_hosts(files: Files, config: Config, agents: Sequence[str] = ()) -> li
 
 
 def audit(files: Files, hosts: Iterable[Host], places: Sequence[str] = ("",)) -> list[Floor]:
-    return [Floor(host, place, always_on(host, files, place)) for host in hosts for place in places]
+    return [
+        Floor(host, place, instructions(host, files, place) + listed)
+        for host, listed in ((host, skills(host, files)) for host in hosts)
+        for place in places
+    ]
 
 
 def places_with_rules(
@@ -125,7 +136,9 @@ def overruns(floors: list[Floor], budget: int) -> Iterator[Overrun]:
             largest = max(own, key=lambda piece: len(piece.text) + len(piece.cut))
             by_file[largest.file.real_path].append(floor)
     for path, over in by_file.items():
-        yield Overrun(path, highest(over).characters, _overrun_message(over, budget))
+        yield Overrun(
+            path, max(floor.own_characters for floor in over), _overrun_message(over, budget)
+        )
 
 
 def _overrun_message(over: list[Floor], budget: int) -> str:

@@ -43,7 +43,7 @@ class Piece(NamedTuple):
         return not os.path.isabs(self.path)
 
 
-def always_on(host: Host, files: Files, place: str = "") -> list[Piece]:
+def instructions(host: Host, files: Files, place: str) -> list[Piece]:
     """When the agent works on `place`: a file, or a folder with its final slash."""
     loader = _Loader(host, files, place)
     own = [load for load in host.loads if not is_in_a_home(load.glob)]
@@ -55,7 +55,7 @@ def always_on(host: Host, files: Files, place: str = "") -> list[Piece]:
     loader.add_folder(files.root, own)
     for folder in folders_to(place):
         loader.add_folder(os.path.join(files.root, folder), nesting)
-    return _within_limit(host, loader.pieces) + _skills(host, files)
+    return _within_limit(host, loader.pieces)
 
 
 def _parents(host: Host, root: str) -> list[str]:
@@ -125,7 +125,7 @@ def _is_equal_sibling(file: File, other: File) -> bool:
     return is_sibling and file.text.strip() == other.text.strip()
 
 
-def _skills(host: Host, files: Files) -> list[Piece]:
+def skills(host: Host, files: Files) -> list[Piece]:
     by_name: dict[str, Piece | None] = {}
     for load, file in _skill_files(host, files):
         front = _front_matter(file.text)

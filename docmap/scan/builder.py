@@ -48,6 +48,7 @@ class Metadata:
     tags: Sequence[str] = ()
     status: str = ""  # such as "draft" or "superseded"
     successor: str = ""
+    routes: Sequence[str] = ()  # its id, slug or permalink on a site
 
 
 class TableRow(NamedTuple):
@@ -171,10 +172,11 @@ class Builder:
             asset=asset,
             sections=sections,
             anchors=self._anchors,
-            has_generated_anchors=self.has_generated_anchors or bool(self._includes),
+            has_generated_anchors=self.has_generated_anchors,
             links=self._links,
             includes=self._includes,
             tables=self._tables,
+            routes=metadata.routes[:_MAX_ALIASES],
         )
         text = Text(self.rows, self._lines or range(1, len(self.rows) + 1))
         keywords = " ".join(", ".join(filter(None, [metadata.name, *metadata.tags])).split())

@@ -10,6 +10,9 @@ from collections.abc import Iterator, Sequence
 from typing import Any, Literal, NamedTuple
 
 BlockKind = Literal["paragraph", "item", "table", "code", "summary"]
+# A "name" is a wikilink's. A "page" and a "label" are what a site generator resolves, as Sphinx
+# does `:doc:` and `:ref:`. "undefined" is a reference that its own doc does not define.
+LinkKind = Literal["address", "image", "name", "page", "label", "undefined", "include"]
 Standing = Literal["", "superseded", "deprecated", "archived", "plan"]
 
 
@@ -61,8 +64,7 @@ class Link(NamedTuple):
     line: int
     target: str  # as written
     text: str
-    # A "name" is one that only a site generator or an editor resolves, such as a wikilink's.
-    kind: Literal["address", "image", "name"] = "address"
+    kind: LinkKind = "address"
 
 
 class Include(NamedTuple):
@@ -109,6 +111,7 @@ class Outline(NamedTuple):
     links: list[Link]
     includes: list[Include]
     tables: list[Table]
+    routes: Sequence[str] = ()  # what its front matter calls it on a site
 
     @classmethod
     def from_json(cls, fields: list[Any]) -> Outline:

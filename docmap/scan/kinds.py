@@ -26,6 +26,11 @@ _PERIPHERAL_FOLDERS = (
     TEST_FOLDERS | ARCHIVE_FOLDERS | FOREIGN_FOLDERS | {"issue_template", "pull_request_template"}
 )
 
+_RECORD_FOLDERS = ARCHIVE_FOLDERS | {
+    "adr", "adrs", "decisions", "rfc", "rfcs", "blog", "_posts", "posts", "releases",
+    "postmortems", "meetings", "决策", "决策记录",
+}  # fmt: skip
+
 _INSTRUCTIONS = (
     r"(^|/)((AGENTS|CLAUDE|GEMINI|QWEN|CODEBUDDY)(\.local|\.override)?|copilot-instructions)\.md$"
 )
@@ -75,6 +80,12 @@ def lies_in(path: str, folder_names: set[str]) -> bool:
 def is_peripheral(path: str) -> bool:
     """Whether it lies among archives, test data, templates or other projects' files."""
     return lies_in(path, _PERIPHERAL_FOLDERS)
+
+
+def is_dated_record(path: str) -> bool:
+    """Whether it tells of its own day, and is not meant to be kept up to date."""
+    is_dated = re.search(r"(^|/)[0-9]{4}-?[0-9]{2}-?[0-9]{2}|(?i:(^|/)(adr|rfc)[-_.0-9])", path)
+    return bool(is_dated) or is_changelog(path.replace(" ", "-")) or lies_in(path, _RECORD_FOLDERS)
 
 
 def is_changelog(path: str) -> bool:

@@ -27,10 +27,10 @@ def written_link(source: str, target: Target) -> str:
     """The reverse of `link_target`."""
     is_here = target.path == source and target.anchor
     path = "" if is_here else posixpath.relpath(target.path, posixpath.dirname(source) or ".")
-    anchor = f"#{_escaped(target.anchor)}" if target.anchor else ""
-    return _escaped(path) + anchor
+    anchor = f"#{escaped_target(target.anchor)}" if target.anchor else ""
+    return escaped_target(path) + anchor
 
 
-def _escaped(text: str) -> str:
+def escaped_target(text: str) -> str:
     """Only what would end a Markdown link, so that Chinese stays readable."""
     return re.sub(r"[\s()<>%#?]", lambda match: quote(match[0]), text)

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
+from functools import lru_cache
 from itertools import product
 from typing import NamedTuple
 
@@ -161,6 +162,7 @@ def _is_same_language(path: str, other: str, languages: Mapping[str, str]) -> bo
     return languages[path] == languages[other] and languages[path] in ASKED_LANGUAGES
 
 
+@lru_cache(10_000)  # most folders' names come again and again
 def _language(code: str, written_in: str) -> str:
     code = code.lower().replace("_", "-")
     language = _LANGUAGE_BY_CODE.get(code, "")

@@ -150,10 +150,11 @@ def test_floor_lists_what_is_sent(agent, project, wire, drive):
 def test_the_finish_hook_builds(project, wire, drive):
     wire("--hook")
     stale = shell_of(project)
-    project.commit({"parking/spaces.md": "# Parking\n\nBehind the pharmacy.\n"})
+    assert "print.md" in stale
+    project.git("rm", "docs/print.md")
     [request] = drive()
     assert stale in request
-    assert shell_of(project) != stale
+    assert "print.md" not in shell_of(project)
 
 
 def test_the_prompt_hook_names_a_section(wire, drive):

@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from heapq import nlargest
 from typing import NamedTuple
 
 from docmap.config import Pin
@@ -26,6 +27,7 @@ from docmap.scan.navigation import Navigation
 
 _FEWEST_FOR_A_LINE = 3  # docs; fewer are named in the line of the folder above
 _MANY_PACKAGES = 8
+_MOST_NAMES = 100  # more than a line has room for
 _SOURCES = ("en", "zh")  # what the folder that others translate may be called
 _PURPOSE_WIDTH = 70
 _OPENING_WORDS = r"(?i)^(this (directory|folder|package) (contains|holds|has)|本目录(包含|存放))\s*"
@@ -145,7 +147,8 @@ class Describer:
         packages = [doc for doc in docs if _is_bare_front_page(doc.path.removeprefix(folder))]
         if folder and len(packages) >= _MANY_PACKAGES and not with_titles:
             return Line(folder, purpose or self._phrases.packages, [], sum(weights) / 4)
-        names = [self._name(doc, folder, with_titles) for doc in docs]
+        heaviest = nlargest(len(docs) if with_titles else _MOST_NAMES, docs, key=_rough_weight)
+        names = [self._name(doc, folder, with_titles) for doc in heaviest]
         names += [
             Name(
                 line.folder,
@@ -261,6 +264,10 @@ def _differs(title: str, name: str) -> bool:
         not is_numbered(title)
         and re.sub(r"\W", "", title).lower() not in re.sub(r"\W", "", name).lower()
     )
+
+
+def _rough_weight(doc: Asset) -> float:
+    return weight_of(doc) * substance_of(doc)
 
 
 def _by_weight(name: Name) -> tuple[float, str]:

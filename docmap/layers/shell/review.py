@@ -8,6 +8,7 @@ import html
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from docmap.escaping import as_plain_text
@@ -65,7 +66,7 @@ def typed_lines(block: str) -> list[str]:
 def _stale_names(found: _Parts, assets: list[Asset]) -> Iterator[str]:
     """What the block says of a name, or of a folder's purpose, may age; the name must exist."""
     known: dict[str, set[str]] = defaultdict(set)
-    for asset in map(as_on_any_machine, assets):
+    for asset in map(as_on_any_machine, assets if found.folders else ()):
         for place in (*folders_to(asset.path), asset.path):
             for folder in ("", *folders_to(place[:-1])):
                 known[_as_written(folder or "./")].add(_as_written(place.removeprefix(folder)))
@@ -80,6 +81,7 @@ def _stale_names(found: _Parts, assets: list[Asset]) -> Iterator[str]:
                 yield f"{folder} {' '.join(name.split())}"
 
 
+@lru_cache(4096)
 def _as_written(name: str) -> str:
     return _normalised(in_code(name)[1:-1])
 

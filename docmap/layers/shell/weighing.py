@@ -1,6 +1,7 @@
 """How much a doc deserves a place in the shell, by its path, its title and its class of size."""
 
 import re
+from functools import lru_cache
 
 from docmap.scan.document import Asset
 from docmap.scan.kinds import DOC_FOLDERS, is_changelog, is_markdown, is_peripheral, lies_in
@@ -29,19 +30,23 @@ _BASICS = (
 
 
 def weight_of(asset: Asset) -> float:
-    path = asset.path
+    return _weight(asset.path, asset.kind, bool(asset.standing))
+
+
+@lru_cache(20_000)
+def _weight(path: str, kind: str, is_outdated: bool) -> float:
     name = path.rpartition("/")[2]
     if is_peripheral(path) or re.match(_CHORES, name):
         return NEGLIGIBLE
     if is_changelog(path.replace(" ", "-")):
         return 1 if is_changelog(name) else NEGLIGIBLE  # one file of them all, or one of hundreds
-    if asset.standing or re.search(_DATED, path):  # one of a run of notes says little of the rest
+    if is_outdated or re.search(_DATED, path):  # one of a run of notes says little of the rest
         return NEGLIGIBLE if lies_in(path, _SIDE_FOLDERS) else 0.1
     if lies_in(path, DOC_FOLDERS) or "/" not in path:
         weight = 3.0
     else:
         weight = 1.5 if is_markdown(path) or name.endswith((".rst", ".adoc")) else 0.3
-    if asset.kind in ("rule", "skill") and path.startswith("."):  # for those who work on the repo
+    if kind in ("rule", "skill") and path.startswith("."):  # for those who work on the repo
         return 9
     if lies_in(path, _SIDE_FOLDERS) or re.search(_WORKING_NOTES, name):
         weight /= 10

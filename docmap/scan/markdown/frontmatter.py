@@ -36,6 +36,7 @@ class FrontMatter(NamedTuple):
             tags=self.items("tags", "keywords"),
             status=flags[0] if flags else self.text("status", "state", "状态"),
             successor=self.text(*_SUCCESSOR_KEYS),
+            routes=self.items("id", "slug", "permalink", "url", "redirect_from"),
         )
 
 

@@ -110,6 +110,8 @@ class InlineReader:
     def _link(self, match: re.Match[str], row: int, in_title: bool) -> str:
         is_image, label = match[0].startswith("!"), match["label"]
         if (target := self._target(match)) is None:  # it is only text in brackets
+            if _is_meant_as_a_reference(match):
+                self._builder.link(Link(row, match["reference"] or label, "", "undefined"))
             opening = "![" if is_image else "["
             rest = match[0][len(opening) + len(label) + 1 :]
             return f"{opening}{self.plain(label, row)}]{self.plain(rest, row)}"
@@ -127,7 +129,7 @@ class InlineReader:
         target, _, alias = source.lstrip("!")[2:-2].replace("\\|", "|").partition("|")
         is_embed = source.startswith("!")
         if is_embed and _NOT_NOTES.search(target):
-            self._builder.link(Link(row, target, "", "image"))
+            self._builder.link(Link(row, target, "", "name"))
             return ""
         self._builder.link(Link(row, target, alias or target, "name"))
         if is_embed:
@@ -159,6 +161,16 @@ class InlineReader:
         if anchor := re.search(r"#([^\s{}]+)", source):
             self._builder.anchor(row, anchor[1])
         return ""
+
+
+def _is_meant_as_a_reference(link: re.Match[str]) -> bool:
+    """`[the guide][setup]` is; `matrix[i][j]`, `[1][2]` and `[INFO][main]` are not."""
+    if link["reference"] is None or re.match(
+        r"[\w\]/)-]", link.string[link.start() - 1 : link.start()]
+    ):
+        return False
+    is_phrase = re.search(r"[a-z]{2} [a-z]|[A-Z][a-z]{2}|`|[一-鿿]{2}", link["label"])
+    return bool(is_phrase) and re.fullmatch(r"[\w`][\w .`/-]*|", link["reference"]) is not None
 
 
 def _without_unclosed_comments(source: str) -> str:

@@ -12,7 +12,7 @@ from docmap.scan.directives import (
     note_label,
     split_options,
 )
-from docmap.scan.document import Document
+from docmap.scan.document import Document, Link
 from docmap.scan.markdown.blocks import Blocks, Leaf, parse_blocks
 from docmap.scan.markdown.frontmatter import read_front_matter
 from docmap.scan.markdown.html import HtmlReader
@@ -25,8 +25,11 @@ _EXPLICIT_ID = re.compile(r"\{ ?(?::? ?#([^\s{}]+)[^{}]*|/\* ?#?([^\s{}*]+) ?\*/
 _THEME_IMPORT = re.compile(r"""(?m)^import .* from ['"]@(?:theme|site|docusaurus|astrojs)/""")
 # A site generator adds headings of its own to a page that holds any of these.
 _GENERATED = re.compile(
-    r"\n[ \t]*(?:::: ?\w+\.\w|\{[%{]|[`:]{3}\{|import .* from |<[A-Z]\w*[\s/>])"
+    r"\n[ \t]*(?:::: ?\w+\.\w|::: \w+\n[ ]+\w+:|\{[%{]|[`:]{3}\{(?:auto|eval|incl|glos)"
+    r"|import .* from .*\.mdx?\b|<(?!Tab|Admon|Note|Warning|Tip|Info|Callout)[A-Z]\w*[\s/>])"
 )
+# Hugo's and Jekyll's ways to name a page.
+_PAGE_TAG = re.compile(r"""\{\{[<%] *(?:rel)?ref +"([^"\n]+)" *[>%]\}\}|\{% *link +(\S+) *%\}""")
 _MYST_SIGN = re.compile(r"(?m)^[`:]{3}\{[a-z-]{4,}\}|^\(\S+\)=$")
 _CONTAINER = re.compile(r"[:/]+\s*\{?\.?(?:callout-)?([\w.-]*)[^\s\[|]*[\s|]*(.*)")
 _CODE_SPAN_OR_EMPHASIS = re.compile(r"(`+)(.*?)\1|(?<!\w)(_{1,2})(\S.*?)\3(?!\w)|(\*|~~)(\S.*?)\5")
@@ -80,6 +83,7 @@ class MarkdownReader:
             row = first_row + leaf.start
             match leaf.kind:
                 case "paragraph":
+                    self._page_tags(leaf.text, row)
                     text = inline.plain(leaf.text, row)
                     self._builder.prose(row, text, leaf.marker, leaf.continues)
                 case "heading":
@@ -94,6 +98,12 @@ class MarkdownReader:
                     HtmlReader(self._builder, inline, self._add_heading).read(leaf.text, row)
                 case "marker":
                     self._marker(leaf, row, inline)
+
+    def _page_tags(self, text: str, row: int) -> None:
+        if "{" in text:
+            for number, line in enumerate(re.sub("`[^`\n]*`", "", text).split("\n"), row):
+                for tag in _PAGE_TAG.finditer(line):
+                    self._builder.link(Link(number, tag[1] or f"/{tag[2]}", "", "page"))
 
     def _heading(self, leaf: Leaf, row: int, inline: InlineReader) -> None:
         source, own_id = leaf.text, None

@@ -206,7 +206,7 @@ class _Reader:
     def _macro(self, macro: re.Match[str], row: int) -> None:
         target, options = self._inline.substituted(macro[2] or ""), macro[3]
         if macro[1] == "image":
-            self._builder.link(Link(row, target, "", "name"))
+            self._builder.link(Link(row, target, "", "image"))
         elif macro[1] == "include":
             lines = re.search(r"""\blines=["']?([\d.;,-]+)""", options)
             tags = re.search(r"""\btags?=["']?([\w;-]+)""", options)

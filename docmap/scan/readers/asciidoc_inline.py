@@ -60,14 +60,16 @@ class AsciiDocInline:
             return ""
         if match["xref"]:
             text = match["xref_text"] or match["xref"]
-            self._builder.link(Link(row, match["xref"], text, "name"))
+            self._builder.link(Link(row, match["xref"], text, "page"))
             return text
         if not (macro := match["macro"]):
             return self.plain(match["bold"] or match["italic"], row)
         target, text = match["target"], match["text"].replace("\\]", "]")
         text = text.removesuffix("^").partition(",window=")[0]
         if macro in ("xref", "link"):
-            self._builder.link(Link(row, target, text, "name"))
+            self._builder.link(Link(row, target, text, "page" if macro == "xref" else "address"))
+        if macro == "image":
+            self._builder.link(Link(row, target, "", "image"))
         if macro in ("image", "icon"):
             return ""
         if macro == "footnote":

@@ -14,7 +14,7 @@ from docmap.scan.directives import (
     include_from,
     note_label,
 )
-from docmap.scan.document import Document, Link
+from docmap.scan.document import Document, Link, LinkKind
 from docmap.scan.readers.rest_parser import Directive, parse_rest
 from docmap.scan.slugs import word_slug
 from docmap.scan.tables import Cell, Grid, row_text
@@ -38,9 +38,11 @@ _CHANGES = {
     "deprecated": "Deprecated since version",
 }
 _REFERRING_ROLES = {"doc", "ref", "term", "download", "guilabel", "abbr", "menuselection", "numref"}
+_LINK_KINDS: dict[str, LinkKind] = {"doc": "page", "ref": "label", "download": "image"}
 _INLINE = re.compile(
     r"""(?x)
       ``(?P<literal>(?s:.{1,1000}?))``(?!`)
+    | (?<!\S)_`(?P<inline_target>[^`]{1,200}+)`
     | (?::(?P<role>[A-Za-z][\w:+.-]{0,60}):)? `(?P<quoted>[^`]{1,1000}+)` (?P<underscores>_{0,2})
     | \*\*(?P<bold>[^\s*][^*]{0,1000}+)(?<!\s)\*\*
     | \|(?P<substitution>[^\s|][^|\n]{0,60}+)\|_{0,2}
@@ -54,7 +56,9 @@ def read(path: str, text: str) -> Document:
     builder = Builder(path)
     builder.show(text)
     try:
-        _Reader(builder, dict(_SUBSTITUTION.findall(text))).read_children(parse_rest(text))
+        reader = _Reader(builder, dict(_SUBSTITUTION.findall(text)))
+        reader.read_children(parse_rest(text))
+        reader.report_undefined()
     except RecursionError:
         raise UnreadableError("nested too deeply; flatten it") from None
     return builder.finish()
@@ -71,6 +75,15 @@ class _Reader:
         self._marker = ""  # for the next paragraph, if it opens a list item
         self._list_depth = 0
         self._continues = False
+        self._has_include = False
+        self._references: list[tuple[int, str]] = []  # by name, as in `Setup`_, with their rows
+        self._defined: set[str] = set()
+
+    def report_undefined(self) -> None:
+        """An included file may define any name."""
+        for row, name in () if self._has_include else self._references:
+            if nodes.fully_normalize_name(name) not in self._defined:
+                self._builder.link(Link(row, " ".join(name.split()), "", "undefined"))
 
     def read_children(self, parent: nodes.Element) -> None:
         for node in parent.children:
@@ -81,6 +94,7 @@ class _Reader:
     def _read(self, node: nodes.Element) -> None:
         if isinstance(node, nodes.section):
             title = node.children[0]
+            self._defined.update(node["names"] + node["dupnames"])
             # docutils gives a title the line of its underline.
             self._open((title.line or 2) - 1, self._plain(title.astext(), title.line or 1))
             self.read_children(node)
@@ -88,6 +102,7 @@ class _Reader:
         elif isinstance(node, Directive):
             self._directive(node)
         elif isinstance(node, nodes.target):
+            self._defined.update(node["names"] + node["dupnames"])
             if not node.get("refuri"):
                 self._labels += node["names"]
         elif isinstance(node, nodes.literal_block | nodes.doctest_block):
@@ -154,6 +169,13 @@ class _Reader:
         row, (domain, _, name) = node.line or self._row, node.name.rpartition(":")
         if name in _LABELS:
             self._labels.append(node.argument)
+        if "name" in node.options:
+            self._builder.anchor(row, node.options["name"].lower())
+        if name == "toctree":
+            for number, entry in enumerate(node.source_text.split("\n"), node.body_line):
+                if page := entry.strip().removesuffix(">").rpartition("<")[2]:
+                    self._builder.link(Link(number, page, "", "page"))
+        self._has_include |= name == "include"
         if name in _SILENT:
             return
         if name in INCLUDE_DIRECTIVES:
@@ -174,6 +196,7 @@ class _Reader:
         else:
             if name.startswith("auto"):  # Sphinx takes its text from the code, which we do not run
                 self._code(row, f".. {name}:: {node.argument}")
+                self._builder.has_generated_anchors = True
             elif name in _CHANGES:
                 version, _, rest = node.argument.replace("\n", " \n", 1).partition(" ")
                 self._prose(row, f"{_CHANGES[name]} {version}: {rest}")
@@ -259,6 +282,9 @@ class _Reader:
             return f"`{match['literal']}`"
         if match["substitution"]:
             return self._substitutions.get(match["substitution"], match[0])
+        if match["inline_target"]:
+            self._defined.add(nodes.fully_normalize_name(match["inline_target"]))
+            return f"_`{match['inline_target']}`"
         if not match["quoted"]:
             return match["bold"] or match["escaped"].strip()
         role, text = (match["role"] or "").rpartition(":")[2], match["quoted"]
@@ -268,8 +294,14 @@ class _Reader:
             text = label.strip() or target
         if match["underscores"] or role in _REFERRING_ROLES:
             is_address = match["underscores"] and target != match["quoted"] and target[-1:] != "_"
-            if is_address or role in ("doc", "ref"):
-                self._builder.link(Link(row, target, text, "address" if is_address else "name"))
+            if is_address:
+                self._builder.link(Link(row, "".join(target.split()), text))
+                self._defined.add(nodes.fully_normalize_name(text))
+            elif role in _LINK_KINDS and match["role"] in (role, f"std:{role}"):
+                shown = "" if role == "download" else text
+                self._builder.link(Link(row, " ".join(target.split()), shown, _LINK_KINDS[role]))
+            elif match["underscores"] == "_" and not role:
+                self._references.append((row, target.removesuffix("_")))
             return text
         if role and text.startswith("~"):  # Sphinx shows only the last part of such a name
             text = text.rpartition(".")[2]
