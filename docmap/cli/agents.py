@@ -90,11 +90,12 @@ def mcp(http: bool, host: str, port: int) -> None:
     """Serve lookup, read and card to an agent over MCP."""
     from docmap.memory import share_one_heap
     from docmap.server import http as over_http
-    from docmap.server.tools import serve_stdio
+    from docmap.server.tools import serve_stdio, warm_up
 
     share_one_heap()
     root = named_root()
     open_project = cache(lambda: DocMap(root or server_root()))
+    warm_up(open_project)
     if not http:
         signal.signal(signal.SIGINT, signal.SIG_DFL)  # or a thread would go on waiting for stdin
         return serve_stdio(open_project)

@@ -2,7 +2,7 @@
 
 import json
 import os
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field, fields
 
 from docmap.errors import UnreadableError
 from docmap.git import git_bytes
@@ -23,12 +23,13 @@ class Inventory:
     others: dict[str, int] = field(default_factory=dict)  # stamps of those that are no docs
 
     def to_json(self) -> bytes:
-        return to_json({"listing": asdict(self.listing), "others": self.others})
+        listing = {one.name: getattr(self.listing, one.name) for one in fields(Listing)}
+        return to_json({"listing": listing, "others": self.others})
 
     @classmethod
     def from_json(cls, data: bytes) -> Inventory:
-        fields = json.loads(data)
-        return cls(Listing(**fields["listing"]), fields["others"])
+        stored = json.loads(data)
+        return cls(Listing(**stored["listing"]), stored["others"])
 
 
 @dataclass(slots=True)

@@ -9,7 +9,7 @@ from docmap.version import __version__
 
 INDEX_FOLDER = ".docmap"
 LOCK_FILE = "lock"
-_FORMAT = 15  # raise it with any change to what is stored, or to how text is scanned or analysed
+_FORMAT = 16  # raise it with any change to what is stored, or to how text is scanned or analysed
 
 
 def writable_locations(root: str) -> Iterator[str]:
@@ -27,9 +27,12 @@ def writable_locations(root: str) -> Iterator[str]:
 
 def identity(root: str, location: str | None) -> str:
     """Changes with the program and the place, so that no copied or committed index is trusted."""
+    return f"{program_identity()}{os.stat(location).st_ino if location else 0} {root}"
+
+
+def program_identity() -> str:
     vocabulary = sum(file.stat().st_size for file in os.scandir(VOCABULARY))
-    inode = os.stat(location).st_ino if location else 0
-    return f"{__version__} {_FORMAT} {vocabulary} {inode} {root}"
+    return f"{__version__} {_FORMAT} {vocabulary} "
 
 
 def _prepare(location: str) -> None:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from docmap.config import Config
 from docmap.index.records import CatalogRow
-from docmap.scan.stamps import UNSETTLED, stamp
+from docmap.scan.stamps import UNSETTLED
 
 # They decide where git finds its config, and so what it ignores.
 _GIT_VARIABLES = ("HOME", "XDG_CONFIG_HOME", "GIT_CONFIG_GLOBAL", "GIT_CONFIG_SYSTEM")
@@ -76,14 +76,6 @@ class Manifest(NamedTuple):
             UNSETTLED not in one.values() for one in (self.sources, self.files, self.watched)
         )
 
-    def lists_the_files_of(self, root: str) -> bool:
-        return self.environment == git_environment() and unchanged(root, self.sources)
-
-    def describes(self, root: str) -> bool:
-        if not self.lists_the_files_of(root):
-            return False
-        return unchanged(root, self.files) and unchanged(root, self.watched)
-
 
 def sizes_of(rows: Iterable[CatalogRow]) -> dict[str, Size]:
     listed = list(rows)
@@ -96,12 +88,3 @@ def sizes_of(rows: Iterable[CatalogRow]) -> dict[str, Size]:
 
 def git_environment() -> list[str]:
     return [os.environ.get(name, "") for name in _GIT_VARIABLES]
-
-
-def unchanged(root: str, stamps: dict[str, int]) -> bool:
-    prefix = os.path.join(root, "")
-    return all(
-        # Only on Windows, and for a file on another drive, is a path here absolute.
-        stamp(path if path[1:2] == ":" and os.path.isabs(path) else prefix + path) == recorded
-        for path, recorded in stamps.items()
-    )

@@ -60,6 +60,7 @@ class Snapshot:
         self._searcher = searcher
         self._withheld = withheld
         self._catalog: dict[str, CatalogRow] | None = None
+        self._fingerprints: dict[str, int] | None = None
         self._counts: dict[tuple[str, tuple[str, ...]], int] = {}
         self._by_language: dict[str, Snapshot] = {}
         self._exclusions = [term_query("tag", schema.hidden_tag(language))] if language else []
@@ -104,6 +105,12 @@ class Snapshot:
     @uses_tantivy
     def inventory(self) -> bytes:
         return _stored(self._searcher, schema.INVENTORY, "record")
+
+    def fingerprints(self) -> dict[str, int]:
+        """Of each listed folder's entries."""
+        if self._fingerprints is None:
+            self._fingerprints = json.loads(self.inventory())["listing"]["fingerprints"]
+        return self._fingerprints
 
     @uses_tantivy
     def outline(self, path: str) -> Outline:

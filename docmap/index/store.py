@@ -1,6 +1,7 @@
 """Handing out snapshots that are never stale, beside other threads and processes."""
 
 import os
+import sys
 import threading
 import time
 from contextlib import suppress
@@ -10,16 +11,18 @@ from tantivy import Index
 
 from docmap.errors import DocmapError
 from docmap.index.damage import IndexFailureError, uses_tantivy
+from docmap.index.freshness import describes
 from docmap.index.locations import LOCK_FILE, identity, writable_locations
-from docmap.index.manifest import unchanged
 from docmap.index.schema import SCHEMA
 from docmap.index.snapshot import Snapshot, read_manifest
-from docmap.scan.stamps import CLOCK_TICK
+from docmap.scan.stamps import CLOCK_TICK, changed
 
 if TYPE_CHECKING:
+    from docmap.index.sentinel import Sentinel
     from docmap.index.update import Progress
 
 _PAUSES = (0.02, 0.1, 0.5)  # seconds, before each further try of a commit that may yet pass
+_CALLS_BEFORE_WATCHING = 4  # no one command makes so many
 _LONGEST_WAIT = 0.5  # seconds that a hook waits for another process to update the index
 
 
@@ -37,13 +40,15 @@ class Store:
         self._root = root
         self._lock = threading.Lock()
         self._snapshot: Snapshot | None = None
+        self._calls = 0
+        self._sentinel: Sentinel | None = None
         # Each is opened once and kept, since opening one starts a thread. By location:
         self._indexes: dict[str | None, Index] = {}
 
     def fresh(self, request: Request) -> Snapshot:
         """The index of the files as they are now."""
         with self._lock:
-            if request.rebuild or not self._is_current(self._snapshot, request):
+            if request.rebuild or not self._still_holds(self._snapshot, request):
                 self._snapshot = self._refresh(request)
             assert self._snapshot
             return self._snapshot
@@ -73,15 +78,35 @@ class Store:
         time.sleep(CLOCK_TICK / 1e9)
         return self.fresh(Request())
 
+    def _still_holds(self, snapshot: Snapshot | None, request: Request) -> bool:
+        """By events, in a process that keeps asking. Wherever they fail, by comparing the disk."""
+        self._calls += not request.thorough
+        if snapshot is None or request.thorough:
+            return self._is_current(snapshot, request)
+        try:
+            if self._calls == _CALLS_BEFORE_WATCHING and sys.platform == "linux" and self.location:
+                from docmap.index.sentinel import Sentinel
+
+                self._sentinel = Sentinel(self._root, self.location)
+            if self._sentinel and self._sentinel.is_sure_of(snapshot.manifest):
+                return True
+            if self._sentinel:
+                self._sentinel.watch(snapshot.manifest)
+        except OSError:
+            self._sentinel = None
+        if (holds := self._is_current(snapshot, request)) and self._sentinel:
+            self._sentinel.vouch(snapshot.manifest)
+        return holds
+
     def _is_current(self, snapshot: Snapshot | None, request: Request) -> bool:
-        if snapshot is None or not snapshot.manifest.describes(self._root):
+        if snapshot is None or not describes(snapshot, self._root):
             return False
         if not request.thorough:
             return True
         from docmap.index.changes import Inventory
 
         with suppress(IndexFailureError):
-            return unchanged(self._root, Inventory.from_json(snapshot.inventory()).others)
+            return not any(changed(self._root, Inventory.from_json(snapshot.inventory()).others))
         return False
 
     def _refresh(self, request: Request) -> Snapshot:
@@ -109,8 +134,22 @@ class Store:
                 return old
             with suppress(IndexFailureError):
                 return self._update(old, request)
+        with suppress(IndexFailureError):
+            if not request.rebuild and (seeded := self._seeded()):
+                return self._update(seeded, request)
         self._start_afresh()
         return self._update(None, request)
+
+    def _seeded(self) -> Snapshot | None:
+        from docmap.index.seeding import copy_index, seeds
+
+        for seed in seeds(self._root):
+            with suppress(IndexFailureError):
+                if self.location and copy_index(seed, _folder(self.location)):
+                    index = self._indexes[self.location] = _opened(_folder(self.location))
+                    if (snapshot := _latest(index)).manifest.identity.startswith(seed.made_by):
+                        return snapshot
+        return None
 
     def _update(self, old: Snapshot | None, request: Request) -> Snapshot:
         from docmap.index.update import update

@@ -4,11 +4,13 @@ import os
 import re
 from collections import Counter
 from collections.abc import Callable
+from dataclasses import replace
 
 from tantivy import Index
 
 from docmap.config import CONFIG_FILE, Config, load_config, refuse_misnamed_config
 from docmap.index.changes import Changes, Inventory, find_changes, job_for
+from docmap.index.freshness import listing_stamps
 from docmap.index.manifest import Manifest, Unmapped, git_environment, sizes_of
 from docmap.index.records import CatalogRow, Job, to_json
 from docmap.index.schema import CATALOG, INVENTORY, MANIFEST, SYNONYMS, THESAURUS, file_tag
@@ -32,8 +34,11 @@ def update(
     index: Index, old: Snapshot | None, root: str, identity: str, progress: Progress | None
 ) -> None:
     before = Inventory.from_json(old.inventory()) if old else Inventory()
-    if old and old.manifest.lists_the_files_of(root):
-        config, listing = old.manifest.config, before.listing
+    is_own = old is not None and old.manifest.identity == identity  # and not another root's seed
+    stamps = listing_stamps(old, root, may_ask_git=True) if old and is_own else None
+    if old and stamps is not None:
+        config = old.manifest.config
+        listing = replace(before.listing, sources=old.manifest.sources | stamps)
     else:
         config, listing = _list_again(root, old)
     old_catalog = old.catalog() if old else {}

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from functools import cache, cached_property
 
 from docmap.errors import DocmapError
+from docmap.filenames import folders_to
 from docmap.git import git, git_bytes
 from docmap.index.deletions import COMMIT_FORMAT, deletions, logged_paths
 from docmap.links.tree import Tree
@@ -54,6 +55,10 @@ class History:
         for path in self.deleted:
             by_name.setdefault(path.rpartition("/")[2].lower(), []).append(path)
         return by_name
+
+    @cached_property
+    def deleted_folders(self) -> set[str]:
+        return {folder[:-1] for path in self.deleted for folder in folders_to(path)}
 
     @cached_property
     def lately_deleted(self) -> list[str]:

@@ -87,6 +87,8 @@ class Judge:
         history = self._history
         if old := next((path for path in wanted.paths if path in history.deleted), None):
             return old
+        if wanted.paths[0] in history.deleted_folders:
+            return wanted.paths[0]
         if wanted.by_ending:
             for ending in (f"/{wanted.by_ending}.md".lower(), f"/{wanted.by_ending}".lower()):
                 for path in reversed(history.deleted_by_name.get(ending.rpartition("/")[2], [])):

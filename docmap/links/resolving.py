@@ -82,8 +82,8 @@ def _addressed(location: str, anchor: str, source: str, site: Site) -> Wanted | 
         is_certain = not is_absolute or site.knows_routes
     elif site.has_routes:
         is_certain = site.knows_routes and not (is_absolute and site.name == "Docusaurus")
-    else:  # a bare word is more likely a placeholder, and `.html` a page of some site
-        is_certain = "/" in location and not is_absolute and not location.endswith(".html")
+    else:  # anything but a folder may be a placeholder, or the address of a page on some site
+        is_certain = location.endswith("/") and not is_absolute
     route = location if site.reads_slugs and not is_file else ""
     return Wanted(paths, anchor, is_certain and not site.makes_pages, within=site.root, route=route)
 

@@ -67,6 +67,15 @@ def format_of(path: str, data: bytes | None = None) -> Format | None:
     return None
 
 
+def may_be_listed(path: str) -> bool:
+    """Whether it is mapped or named as unmapped. Most files are told from their ending alone."""
+    name = path[path.rfind("/") + 1 :].lower()
+    ending = name[name.rfind(".") :] if "." in name[1:] else ""
+    if ending and ending not in _ALL_ENDINGS and ending[1:] not in _UNREADABLE_KINDS:
+        return False
+    return bool(format_of(path) or unreadable_kind(path))
+
+
 def is_doc_by_name(path: str) -> bool:
     format = format_of(path)
     return format is not None and format.recognise is None

@@ -8,7 +8,8 @@ from docmap.config import CONFIG_FILE, Config
 from docmap.errors import DocmapError
 from docmap.filenames import composed, folders_to, relative_to
 from docmap.scan.checkout import rule_files
-from docmap.scan.formats import format_of, is_doc_by_name, unreadable_kind
+from docmap.scan.entries import DEPENDENCY_MARKS, VENDOR_MARKS, fingerprint, tracked_fingerprint
+from docmap.scan.formats import format_of, is_doc_by_name, may_be_listed, unreadable_kind
 from docmap.scan.ignoring import IgnoreRules
 from docmap.scan.kinds import DEPENDENCY_FOLDERS, DOC_FOLDERS, lies_in
 from docmap.scan.patterns import Patterns
@@ -16,9 +17,6 @@ from docmap.scan.stamps import settled_stamp
 
 MAX_FOLDER_DEPTH = 100
 _NEVER_ENTERED = {".git", ".hg", ".svn", ".jj", ".docmap"}
-# Files that give away a virtual environment or a cache, or Go's and PHP's installed packages.
-_DEPENDENCY_MARKS = {"pyvenv.cfg", "conda-meta", "CACHEDIR.TAG"}
-_VENDOR_MARKS = {"modules.txt", "autoload.php"}
 
 _Entries = dict[str, os.DirEntry[str]]
 
@@ -35,6 +33,8 @@ class Listing:
     skipped: dict[str, str] = field(default_factory=dict)  # path -> why
     # While these keep their stamps the listing holds: folders (with a final slash) and rule files.
     sources: dict[str, int] = field(default_factory=dict)
+    # And while the folders and git's index keep these, even under new stamps.
+    fingerprints: dict[str, int] = field(default_factory=dict)
 
 
 def list_files(root: str, config: Config) -> Listing:
@@ -62,6 +62,8 @@ class _Walk:
             listing.left_out = {
                 path: checkout.left_out[path] for path in listing.paths if path in checkout.left_out
             }
+        if listing.left_out:  # their text lies in git's index, so any change to that counts
+            listing.fingerprints.clear()
         listing.paths.sort()
         if checkout and checkout.tracked:
             listing.is_tracked = True
@@ -76,7 +78,9 @@ class _Walk:
     def _rules_under(self, folder: str) -> IgnoreRules:
         location = os.path.join(self._root, folder)
         for file in rule_files(location):
-            self._depend_on(relative_to(self._root, file))
+            self._depend_on(path := relative_to(self._root, file))
+            if not folder and os.path.basename(file) == "index":  # git's own
+                self._listing.fingerprints[path] = tracked_fingerprint(self._root)
         return IgnoreRules.under(location)
 
     def _visit(self, folder: str, rules: IgnoreRules, rules_folder: str) -> None:
@@ -99,7 +103,7 @@ class _Walk:
                 if self._may_enter(path) and not rules.ignore(f"{path[len(rules_folder) :]}/"):
                     self._visit(f"{path}/", rules, rules_folder)
             elif (
-                (format_of(path) or unreadable_kind(path))
+                may_be_listed(path)
                 and entry.is_file(follow_symlinks=False)
                 and not rules.ignore(path[len(rules_folder) :])
             ):
@@ -107,6 +111,10 @@ class _Walk:
 
     def _may_enter(self, path: str) -> bool:
         name = path.rpartition("/")[2]
+        if self._exclude and self._exclude.covers_all_under(f"{path}/"):
+            return False
+        if self._include and not self._include.may_cover_under(f"{path}/"):
+            return False
         is_topic = name == "Pods" and lies_in(path, DOC_FOLDERS)  # and not CocoaPods' folder
         if name in DEPENDENCY_FOLDERS and not is_topic:
             return self._is_wanted(f"{path}/")
@@ -122,7 +130,7 @@ class _Walk:
     @cached_property
     def _folders_of_tracked_docs(self) -> set[str]:
         tracked = self._rules.checkout.tracked if self._rules.checkout else ()
-        docs = filter(format_of, tracked)
+        docs = filter(format_of, filter(may_be_listed, tracked))
         return {folder for path in docs for folder in folders_to(path)}
 
     def _add(self, path: str) -> None:
@@ -146,7 +154,9 @@ class _Walk:
             if folder.count("/") > MAX_FOLDER_DEPTH:
                 raise OSError(0, f"more than {MAX_FOLDER_DEPTH} folders deep")
             with os.scandir(os.path.join(self._root, folder)) as entries:
-                return {entry.name: entry for entry in entries}
+                by_name = {entry.name: entry for entry in entries}
+            self._listing.fingerprints[folder] = fingerprint(folder, by_name.values())
+            return by_name
         except FileNotFoundError:
             return {}
         except OSError as error:
@@ -163,9 +173,9 @@ def _is_not_text(character: str) -> bool:
 
 
 def _holds_dependencies(folder: str, entries: _Entries) -> bool:
-    if f"/{folder}".endswith("/vendor/") and not _VENDOR_MARKS.isdisjoint(entries):
+    if f"/{folder}".endswith("/vendor/") and not VENDOR_MARKS.isdisjoint(entries):
         return True
-    return not _DEPENDENCY_MARKS.isdisjoint(entries)
+    return not DEPENDENCY_MARKS.isdisjoint(entries)
 
 
 def _is_worktree(entries: _Entries) -> bool:

@@ -68,6 +68,24 @@ class Patterns:
         path = composed(path)
         return next((rule.selects for rule in self._last_first if rule.covers(path)), False)
 
+    def covers_all_under(self, folder: str) -> bool:
+        """Whether a line names the folder itself, and no later one could take something back."""
+        for rule in self._last_first:
+            if not rule.selects:
+                return False
+            if rule.covers(composed(folder)) and rule.covers(composed(f"{folder}\1/\1")):
+                return True
+        return False
+
+    def may_cover_under(self, folder: str) -> bool:
+        """Only a line that is tied to the root, by a slash, rules any folder out."""
+        for line in (rule.line for rule in self._last_first if rule.selects):
+            fixed = re.split(r"[*?\[\\]", line.lstrip("/"))[0]
+            is_on_the_way = fixed.startswith(composed(folder)) or composed(folder).startswith(fixed)
+            if is_on_the_way or "/" not in line.rstrip("/"):
+                return True
+        return False
+
     def spell_out(self, name: str) -> bool:
         """Whether a selecting line has `name` as one of its parts, with no wildcard."""
         return any(rule.selects and name in rule.line.split("/") for rule in self._last_first)

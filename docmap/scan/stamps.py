@@ -2,6 +2,7 @@
 
 import os
 import time
+from collections.abc import Iterator
 
 MISSING = -1  # no hash has this value
 UNSETTLED = 0  # never matches, so the path is looked at again
@@ -15,6 +16,15 @@ def stamp(path: str) -> int:
         return _stamp_of(os.stat(path))
     except OSError:
         return MISSING
+
+
+def changed(root: str, stamps: dict[str, int]) -> Iterator[str]:
+    """The paths that no longer have those stamps."""
+    prefix = os.path.join(root, "")
+    for path, recorded in stamps.items():
+        # Only on Windows, and for a file on another drive, is a path here absolute.
+        if stamp(path if path[1:2] == ":" and os.path.isabs(path) else prefix + path) != recorded:
+            yield path
 
 
 def _stamp_of(status: os.stat_result) -> int:

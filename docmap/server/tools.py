@@ -3,7 +3,9 @@
 Every word of the schemas is paid for on each turn, so they are written by hand.
 """
 
+import contextlib
 import re
+import threading
 from collections.abc import Callable
 from typing import Any
 
@@ -118,6 +120,16 @@ def _checked(name: str, arguments: dict[str, Any]) -> dict[str, Any]:
         if key not in checked:
             raise DocmapError(f"{name} needs {key!r}. Pass it as a string.")
     return checked
+
+
+def warm_up(open_docs: OpenDocs) -> None:
+    """Index the docs and load the search while the agent is still starting."""
+
+    def work() -> None:
+        with contextlib.suppress(DocmapError, OSError):  # the first call will say why
+            open_docs().lookup("docs 文档")
+
+    threading.Thread(target=work, daemon=True).start()
 
 
 def serve_stdio(open_docs: OpenDocs) -> None:
