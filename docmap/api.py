@@ -46,8 +46,8 @@ class DocMap:
         return self._view(self._frozen or self._snapshot(Request(thorough=True)), self._withheld)
 
     def if_indexed(self) -> DocMap | None:
-        """A frozen map, unless that would have to wait for a first build."""
-        snapshot = self._store.fresh_if_built()
+        """A frozen map, unless that would have to wait for a first build or its like."""
+        snapshot = self._store.fresh_if_quick()
         return self._view(snapshot, self._withheld) if snapshot else None
 
     def published(self, also: Collection[str] = ()) -> DocMap:
@@ -76,7 +76,7 @@ class DocMap:
         from docmap.layers.build import plan_shell, report, write_shell
 
         def job(snapshot: Snapshot) -> BuildReport:
-            shell = plan_shell(self.root, snapshot)
+            shell = plan_shell(self.root, snapshot, self.index_location)
             deletions(self.root, self.index_location)  # for lookups, which cannot wait for git
             written = write_shell(self.root, shell)
             return report(self.root, self._store.settled(written.changed), shell, written)
@@ -87,7 +87,7 @@ class DocMap:
         """What `build` would write; None if the config turns the shell off."""
         from docmap.layers.build import plan_shell
 
-        return self._use(lambda snapshot: plan_shell(self.root, snapshot))
+        return self._use(lambda snapshot: plan_shell(self.root, snapshot, self.index_location))
 
     def lookup(
         self,

@@ -255,7 +255,7 @@ def test_uptake(repo):
         *dsh_tool("bash", words, command="docmap read docs/b.md:4"),
         said,
         *dsh_tool("read", card, file_path="/w/docs/big.md"),
-        *dsh_tool("bash", card, command="cat docs/other.md"),
+        *dsh_tool("bash", card.replace("big", "bag"), command="cat docs/bag.md"),
         *dsh_tool("read", words, file_path="/w/docs/big.md"),
         *dsh_tool("read", words, file_path="/w/docs/c.md", limit=9),
     ]

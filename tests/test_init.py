@@ -199,3 +199,12 @@ def test_a_long_agents_md_is_not_imported(repo):
     assert repo.files() == wired
     repo.run("init", "--remove")
     assert repo.files() == before
+
+
+def test_removing_one_agent_keeps_what_another_shares(repo):
+    repo.write(DOC | {"opencode.jsonc": "// mine\n{}"}).run(
+        "init", "--agent", "claude,codebuddy,opencode"
+    )
+    repo.run("init", "--remove", "--agent", "codebuddy")
+    assert "docmap" in repo.text(".mcp.json")
+    assert "docmap" in repo.text("opencode.jsonc")

@@ -43,13 +43,19 @@ SITES = {
             "api.md#pkg.X",
             "../a.png",
         ],
-        ["b.md#安装", "b.md#_2", "c.md", "../b/#nowhere"],
+        ["b.md#安装", "b.md#_2", "b.md#Redis", "c.md", "../b/#nowhere", "../mkdocs.yml"],
     ),
     "MkDocs, translated": (
-        {"docs/en/mkdocs.yml": "", "docs/en/docs/b.md": "# B\n", "docs/en/docs/a.png": ""},
+        {
+            "docs/en/mkdocs.yml": "",
+            "docs/en/docs/b.md": "# B\n",
+            "docs/en/docs/a.png": "",
+            "docs/en/docs/own.md": "# B\n",
+            "docs/de/docs/own.md": "# Z\n",
+        },
         "docs/de/docs/a.md",
         ["b.md#b", "a.png"],
-        ["c.md"],
+        ["c.md", "own.md#b"],
     ),
     "Docusaurus": (
         {
@@ -72,10 +78,10 @@ SITES = {
         {
             "docs/.vitepress/config.ts": "",
             "docs/public/a.png": "",
-            "docs/b/index.md": "## 2. A.b\n",
+            "docs/b/index.md": "## 2. A.b\n\n## :tada: New <Badge text='1' />\n",
         },
         "docs/a.md",
-        ["/b/#_2-a-b", "./b/index.html", "/a.png"],
+        ["/b/#_2-a-b", "/b/#new", "./b/index.html", "/a.png"],
         ["/c", "./b/#2-ab", "/b.png"],
     ),
     "docsify": (
@@ -139,12 +145,12 @@ OTHER_FORMS = {
     "Sphinx": (
         {
             "docs/conf.py": "project = 'x'\n",
-            "docs/b.rst": ".. _own:\n\nB\n=\n",
+            "docs/b.rst": ".. _own:\n\nBee\n===\n",
             "docs/a.rst": "Title\n=====\n\n:doc:`b` :doc:`/c` :ref:`own`"
-            " :ref:`x <other>` `title`_ `Nowhere`_\n\n"
+            " :ref:`x <bee>` `title`_ `Nowhere`_\n\n"
             ".. toctree::\n\n   Bee <b>\n   d\n\n.. image:: a.png\n\n.. literalinclude:: a.py\n",
         },
-        ["/c", "other", "d", "a.png", "Nowhere", "a.py"],
+        ["/c", "bee", "d", "a.png", "Nowhere", "a.py"],
     ),
     "Antora": (
         {
@@ -154,6 +160,23 @@ OTHER_FORMS = {
             " xref:b.adoc[] xref:ops:b.adoc#two[] <<no>>\n",
         },
         ["b.adoc", "ops:b.adoc#two", "no"],
+    ),
+    "MyST": (
+        {
+            "conf.py": "project = 1",
+            "b.md": "(own)=\n# B\n",
+            "a.md": "{doc}`b` {doc}`c` {ref}`x <no>` [x](#own)\n",
+        },
+        ["c", "no"],
+    ),
+    "an included doc": (
+        {
+            "mkdocs.yml": "",
+            "docs/b.md": "",
+            "docs/a.md": '--8<-- "LOG.md"\n',
+            "LOG.md": links("b.md", "c.md"),
+        },
+        ["c.md"],
     ),
     "a notebook": (
         {"a.ipynb": json.dumps({"cells": [{"cell_type": "markdown", "source": "[x](b.ipynb)"}]})},
@@ -255,3 +278,25 @@ def test_a_path_that_is_gone_is_noted_and_lookups_warn_of_it(repo):
         "\nGone from the repo: scripts/seed.sh"
     )
     assert "Gone" not in repo.write({"scripts/seed.sh": ""}).docs.lookup("seeding").text
+
+
+def test_a_moved_docs_own_links_are_mended(repo):
+    repo.commit(CONFIG | {"a.md": BODY + links("b.md"), "b.md": "# B\n", "x/keep.md": "# Keep\n"})
+    repo.git("mv", "a.md", "x/a.md")
+    repo.run("check", "--fix")
+    assert repo.text("x/a.md") == BODY + links("../b.md")
+
+
+@pytest.mark.parametrize(
+    ("files", "old", "new"),
+    [
+        ({"mkdocs.yml": "", "docs/a.md": links("b.md")}, "docs/b.md", "B.md"),
+        ({".obsidian/a.json": "", "x/a.md": "[[b]]", "x/c.md": ""}, "y/b.md", "y/c.md"),
+        ({"docusaurus.config.js": "", "docs/a.md": links("./b")}, "docs/b.md", "docs/02-c.md"),
+    ],
+    ids=["out of the site", "to a name that is taken", "to another address"],
+)
+def test_no_fix_is_offered_that_could_lead_astray(repo, files, old, new):
+    repo.commit(CONFIG | files | {old: BODY}).git("mv", old, new)
+    [failure] = check_docs(repo.docs).failures
+    assert failure.fix == ""

@@ -5,7 +5,7 @@ import shutil
 import subprocess
 
 import pytest
-from conftest import DOCMAP
+from conftest import DOCMAP, Repo
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -193,3 +193,32 @@ def test_init_wires_commands_that_cannot_fail(project, tmp_path):
     subprocess.run([shutil.which("sh"), "-c", command], env={"PATH": str(tmp_path)}, check=True)
     project.run("init", "--remove")
     assert project.files() == before
+
+
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [
+        ("docs/运维手册.md", "通读运维手册"),
+        ("CHANGELOG.md", "proofread the changelog"),
+        ("docs/plan (v2).md", "read docs/plan (v2).md\n" + "数据库备份" * 20_000),
+        ("docs/ops.md", "summarise docs/*.md"),
+        (".claude/commands/ship.md", "go"),
+    ],
+    ids=lambda text: text[:20],
+)
+def test_more_files_that_are_wanted_whole(project, path, text):
+    prompt(project.write({path: LONG_DOC}), text)
+    assert use(project, "Read", file_path=path) == ""
+
+
+def test_it_gives_up_when_much_has_changed(project):
+    project.write({f"new/{n}.md": LONG_DOC for n in range(50)})
+    assert prompt(project, QUESTION) == ""
+    project.docs.build()
+    assert prompt(project, QUESTION)
+
+
+def test_it_works_in_a_new_worktree(project, tmp_path):
+    project.commit().docs.build()
+    project.git("worktree", "add", tmp_path / "other")
+    assert prompt(Repo(tmp_path / "other"), QUESTION)

@@ -57,6 +57,7 @@ class Host(NamedTuple):
     home_variable: str = ""  # the environment variable that moves the agent's folder
     home_in_variable: str = ""  # the folder's name, if that variable names the one above it
     options: Options = Options()
+    takes_jsonc: bool = False  # its config may be named `.jsonc`
     excludes: Sequence[str] = ()  # patterns of absolute paths that it does not load
     mcp: Sequence[Setting] = ()
     hook: Sequence[Setting] = ()  # that runs when it finishes

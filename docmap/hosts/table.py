@@ -331,6 +331,7 @@ HOSTS = (
         home="~/.config/opencode",
         home_variable="XDG_CONFIG_HOME",
         home_in_variable="opencode",
+        takes_jsonc=True,
         signs=(".opencode", "opencode.json", "opencode.jsonc"),
         loads=[
             *_first_of("$/AGENTS.md", "~/.claude/CLAUDE.md"),

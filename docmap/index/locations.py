@@ -9,7 +9,7 @@ from docmap.version import __version__
 
 INDEX_FOLDER = ".docmap"
 LOCK_FILE = "lock"
-_FORMAT = 16  # raise it with any change to what is stored, or to how text is scanned or analysed
+_FORMAT = 18  # raise it with any change to what is stored, or to how text is scanned or analysed
 
 
 def writable_locations(root: str) -> Iterator[str]:

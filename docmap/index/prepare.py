@@ -9,7 +9,6 @@ from docmap.errors import NotADocError, UnreadableError
 from docmap.filenames import folders_to
 from docmap.index import schema
 from docmap.index.changes import content_of
-from docmap.index.keyterms import key_terms
 from docmap.index.passages import Indexed, passages_of
 from docmap.index.records import CatalogRow, Fields, Job, Passage, Prepared, digest, to_json
 from docmap.index.terms import index_terms
@@ -91,6 +90,6 @@ def _file_fields(document: Document, tags: list[str]) -> Fields:
     lines = [] if isinstance(text.lines, range) else text.lines
     return {
         "tag": [*tags, schema.outline_tag(path), *cited, *anchors],
-        "record": to_json({"outline": outline, "key_terms": key_terms(document)}),
+        "record": to_json(outline),
         "content": to_json({"rows": text.rows, "lines": lines}),
     }

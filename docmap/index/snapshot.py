@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Collection, Iterable, Sequence
+from itertools import count
 from math import log
 from typing import Any, NamedTuple
 
@@ -114,12 +115,7 @@ class Snapshot:
 
     @uses_tantivy
     def outline(self, path: str) -> Outline:
-        return Outline.from_json(self._record(schema.outline_tag(path))["outline"])
-
-    @uses_tantivy
-    def key_terms(self, path: str) -> dict[str, int]:
-        """The words that a file dwells on, and how prominent each is there."""
-        return dict(self._record(schema.outline_tag(path))["key_terms"])
+        return Outline.from_json(self._record(schema.outline_tag(path)))
 
     @uses_tantivy
     def text(self, path: str) -> Text:
@@ -143,12 +139,20 @@ class Snapshot:
 
     def document(self, path: str) -> Document:
         outline = self.outline(path)
-        blocks: dict[int, list[Block]] = {}
-        for number, section in enumerate(outline.sections):
-            first = self.passage(path, number, 0)
-            parts = [self.blocks(path, number, part) for part in range(first.parts if first else 0)]
-            blocks[section.row] = [b for part in parts for b in part if b.kind != "summary"]
+        blocks = {one.row: self.section_blocks(path, n) for n, one in enumerate(outline.sections)}
         return Document(outline, self.text(path), blocks)
+
+    @uses_tantivy
+    def section_blocks(self, path: str, section_number: int) -> list[Block]:
+        blocks: list[Block] = []
+        for part in count():
+            tag = schema.passage_tag(path, section_number, part)
+            if not self._searcher.doc_freq("tag", tag) or not (
+                found := self._find(term_query("tag", tag), 1)
+            ):
+                break
+            blocks += map(Block.from_json, json.loads(self._searcher.doc(found[0])["content"][0]))
+        return [block for block in blocks if block.kind != "summary"]
 
     @uses_tantivy
     def files_with_anchor(self, anchor: str) -> list[str]:
@@ -157,7 +161,7 @@ class Snapshot:
         if len(found) == _COMMON_ANCHOR:
             return []
         records = [json.loads(self._searcher.doc(address)["record"][0]) for address in found]
-        return sorted(Outline.from_json(record["outline"]).asset.path for record in records)
+        return sorted(Outline.from_json(record).asset.path for record in records)
 
     @uses_tantivy
     def thesaurus_lines(self, keys: Iterable[str]) -> list[str]:
@@ -184,11 +188,11 @@ class Snapshot:
 
     def frequency(self, terms: tuple[str, ...], field: str = "term") -> int:
         """How many passages hold all of `terms`; or with the field "tag", how many files."""
-        if (count := self._counts.get((field, terms))) is None:
+        if (known := self._counts.get((field, terms))) is None:
             if len(self._counts) > _REMEMBERED_COUNTS:
                 self._counts.clear()
-            count = self._counts[field, terms] = self._count(terms, field)
-        return count
+            known = self._counts[field, terms] = self._count(terms, field)
+        return known
 
     @uses_tantivy
     def _count(self, terms: tuple[str, ...], field: str) -> int:

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 
 _PAUSES = (0.02, 0.1, 0.5)  # seconds, before each further try of a commit that may yet pass
 _CALLS_BEFORE_WATCHING = 4  # no one command makes so many
+_QUICK_BYTES = 1_000_000
 _LONGEST_WAIT = 0.5  # seconds that a hook waits for another process to update the index
 
 
@@ -32,6 +33,7 @@ class Request(NamedTuple):
     progress: Progress | None = None
     thorough: bool = False  # also look at every JSON, YAML, SQL and text file that is no doc
     rebuild: bool = False
+    most_bytes: float = float("inf")  # of docs to index; past that, give up
 
 
 class Store:
@@ -53,22 +55,23 @@ class Store:
             assert self._snapshot
             return self._snapshot
 
-    def fresh_if_built(self) -> Snapshot | None:
-        """None where that would mean a first build, or waiting for another process's work."""
+    def fresh_if_quick(self) -> Snapshot | None:
+        """None where that would mean indexing many docs, or waiting for another process."""
         self.location = location = next(writable_locations(self._root), None)
-        if location is None or (stored := self._stored()) is None:
+        if location is None:
             return None
-        if self._is_current(stored, Request()):
+        if (stored := self._stored()) and self._is_current(stored, Request()):
             return stored
         from filelock import FileLock, Timeout
 
-        with suppress(Timeout), FileLock(os.path.join(location, LOCK_FILE), _LONGEST_WAIT):
-            old = self._stored()
-            return (
-                old
-                if old is None or self._is_current(old, Request())
-                else self._update(old, Request())
-            )
+        from docmap.index.update import TooMuchError
+
+        with (
+            suppress(Timeout, TooMuchError),
+            FileLock(os.path.join(location, LOCK_FILE), _LONGEST_WAIT),
+        ):
+            if old := self._stored() or self._seeded():
+                return self._update(old, Request(most_bytes=_QUICK_BYTES))
         return None
 
     def settled(self, just_wrote: bool) -> Snapshot:
@@ -157,7 +160,7 @@ class Store:
         index, made_by = self._indexes[self.location], identity(self._root, self.location)
         for pause in (*_PAUSES, None):
             try:
-                update(index, old, self._root, made_by, request.progress)
+                update(index, old, self._root, made_by, request.progress, request.most_bytes)
                 break
             except IndexFailureError as error:
                 if pause is None or not error.may_pass:

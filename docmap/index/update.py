@@ -30,8 +30,17 @@ _MAX_WATCHED = 200  # each costs every lookup a `stat`
 _LIKELY_DOC_NAME = re.compile(r"(?i)api|swagger|postman|schema|spec|doc|readme")
 
 
+class TooMuchError(Exception):
+    """More has changed than the caller can wait for."""
+
+
 def update(
-    index: Index, old: Snapshot | None, root: str, identity: str, progress: Progress | None
+    index: Index,
+    old: Snapshot | None,
+    root: str,
+    identity: str,
+    progress: Progress | None,
+    most_bytes: float,
 ) -> None:
     before = Inventory.from_json(old.inventory()) if old else Inventory()
     is_own = old is not None and old.manifest.identity == identity  # and not another root's seed
@@ -43,6 +52,8 @@ def update(
         config, listing = _list_again(root, old)
     old_catalog = old.catalog() if old else {}
     changes = find_changes(root, listing, before, old.manifest.files if old else {}, old_catalog)
+    if sum(job.size for job in changes.jobs.values()) > most_bytes:
+        raise TooMuchError
     with Writer(index) as writer:
         run = _Run(root, listing, changes, old, writer, progress)
         if config.synonyms != (old.manifest.config.synonyms if old else ()):

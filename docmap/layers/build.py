@@ -11,9 +11,10 @@ from docmap.hosts.files import Files
 from docmap.hosts.floor import audit, every_floor, judged_hosts, verdict
 from docmap.hosts.placing import USUAL_FILE, default_shell_file, files_with_a_block
 from docmap.index.manifest import Unmapped
+from docmap.index.memo import remembered
 from docmap.index.snapshot import Snapshot
 from docmap.layers.cards import index_lines
-from docmap.layers.shell.block import is_listed, shell_block
+from docmap.layers.shell.block import is_listed, shell_block, what_the_shell_uses
 from docmap.layers.shell.review import Review, review
 from docmap.layers.shell.splice import current_block, shell_path, with_block
 from docmap.safewrite import rewrite
@@ -64,7 +65,7 @@ class BuildReport(NamedTuple):
     floor: str  # what the agents pay on every turn, and what they paid before
 
 
-def plan_shell(root: str, snapshot: Snapshot) -> Shell | None:
+def plan_shell(root: str, snapshot: Snapshot, index_location: str | None) -> Shell | None:
     manifest = snapshot.manifest
     config, private = manifest.config, set(manifest.private)
     if (path := shell_file(root, config)) is None:
@@ -77,7 +78,11 @@ def plan_shell(root: str, snapshot: Snapshot) -> Shell | None:
     unfetched = [path for path in manifest.left_out if path in manifest.unread]
     paths = [asset.path for asset in assets]
     pinned = [pin for pin in config.pinned if _is_mapped(pin.path, paths)]
-    block = shell_block(assets, config.budgets.shell, read_navigation(root, paths), pinned)
+    assets = list(map(what_the_shell_uses, assets))
+    inputs = (assets, config.budgets.shell, read_navigation(root, paths), pinned)
+    block = remembered(
+        index_location, "shell", (manifest.identity, inputs), lambda: shell_block(*inputs)
+    )
     lost_pins = [pin.path for pin in config.pinned if pin not in pinned]
     return Shell(path, block, assets, is_left_out(os.path.join(root, path)), unfetched, lost_pins)
 

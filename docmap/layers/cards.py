@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from docmap.errors import DocmapError
-from docmap.index.distinctive import distinctive_words
 from docmap.index.snapshot import Snapshot
+from docmap.layers.keyterms import key_terms
 from docmap.refs import command, section_ref
 from docmap.scan.document import Asset, Section
 from docmap.tokens import count_tokens, shorten
@@ -40,14 +40,14 @@ class CardPage(NamedTuple):
 
 def card_of(path: str, snapshot: Snapshot) -> Card:
     outline = snapshot.outline(path)
-    asset, key_terms = outline.asset, distinctive_words(path, snapshot)[:_KEY_TERMS]
+    asset = outline.asset
     return Card(
         path,
         asset.title,
         asset.kind,
         asset.summary,
         asset.aliases,
-        key_terms,
+        key_terms(outline, snapshot)[:_KEY_TERMS],
         asset.tokens,
         outline.sections,
     )

@@ -59,15 +59,19 @@ def heading_ids(outline: Outline, slugs: Slugs) -> list[str]:
 
 
 def exact_ids(outline: Outline, slugs: Slugs) -> set[str]:
-    """In lower case. docsify's pages are as often read on GitHub, so both of their ids count."""
-    ids = [*heading_ids(outline, slugs), *outline.anchors]
-    if slugs in _SLUGS:  # for the headings within notes and tabs
-        ids += map(_SLUGS[slugs], outline.anchors)
-    if slugs == "docsify":
+    slug = _SLUGS.get(slugs, github_slug)
+    ids = [*heading_ids(outline, slugs), *outline.anchors, *map(slug, outline.anchors)]
+    # A badge or an emoji's name may be left out of the id.
+    marked = (one.title for one in outline.sections if "<" in one.title or ":" in one.title)
+    ids += (slug(re.sub(r"<[^<>]*>|:[\w+-]+:", "", title).strip()) for title in marked)
+    if slugs == "mkdocs":  # the headings within notes and tabs take numbers too
+        titles = [*(one.title for one in outline.sections if one.level), *outline.anchors]
+        ids += (f"_{n + 1}" for n in range(sum(not slug(title).strip("-") for title in titles)))
+    if slugs == "docsify":  # its pages are as often read on GitHub
         ids += heading_ids(outline, "github")
         # Its fourth version makes the id from the heading's HTML, entities and all.
-        ids += (_docsify_slug(escape(s.title).replace("x27", "39")) for s in outline.sections)
-    return {composed(one).lower() for one in ids}
+        ids += (slug(escape(one.title).replace("x27", "39")) for one in outline.sections)
+    return set(map(composed, ids))
 
 
 def any_ids(outline: Outline) -> dict[str, int]:

@@ -20,7 +20,7 @@ def moved_heading(
     """Whether the doc once had the anchor; and the doc and section that have its text now."""
     for old in history.versions(path):
         number = any_ids(old.outline).get(loose(anchor))
-        if number is None and anchor.lower() not in exact_ids(old.outline, slugs):
+        if number is None and anchor not in exact_ids(old.outline, slugs):
             continue
         if number is None or number < 0:
             return True, None
@@ -46,37 +46,43 @@ def _opening(document: Document, number: int) -> str:
     return " ".join([statement.text for block in blocks[:2] for statement in block.statements][:2])
 
 
-def retargeted(link: Link, source: str, old: str, new: str, anchor: str | None = None) -> str:
-    """The link's target with the new file or anchor, in its own style; empty if that is unclear."""
-    location, mark, old_anchor = re.match(r"(?s)(.*?)(#|\?id=|$)(.*)", link.target).groups()  # type: ignore[union-attr]
+def retargeted(
+    link: Link, written_in: str, source: str, old: str, new: str, anchor: str | None = None
+) -> str:
+    """The link's target with the new file or anchor, in its own style; empty if that is unclear.
+
+    `written_in` is where its doc lay when it was written, and `source` where that lies now.
+    """
+    location = re.split(r"#|\?id=", link.target)[0]
+    rest = link.target.removeprefix(location)
     escape = escaped_target if link.kind in ("address", "image") else str
     if not location and link.kind == "page":
         return ""
-    if new != old:
-        if not (moved := _relocated(unquote(location), source, old, new, link.kind == "name")):
+    if new != old or written_in != source:
+        folders = (posixpath.dirname(written_in) or ".", posixpath.dirname(source) or ".")
+        location = escape(_relocated(unquote(location), *folders, old, new, link.kind == "name"))
+        if not location:
             return ""
-        location = escape(moved)
     if anchor is None:
-        return location + mark + old_anchor
-    return location + (mark or "#") + escape(anchor)
+        return location + rest
+    return location + ("?id=" if rest.startswith("?") else "#") + escape(anchor)
 
 
-def _relocated(location: str, source: str, old: str, new: str, by_name: bool) -> str:
-    folder = posixpath.dirname(source) or "."
-    ending = (
-        ""
-        if location.lower().endswith(posixpath.splitext(old)[1].lower())
-        else posixpath.splitext(new)[1]
-    )
+def _relocated(location: str, was_in: str, folder: str, old: str, new: str, by_name: bool) -> str:
     if not location:
         return posixpath.relpath(new, folder)
-    old, new = old.removesuffix(ending and posixpath.splitext(old)[1]), new.removesuffix(ending)
+    if not location.lower().endswith(
+        posixpath.splitext(old)[1].lower()
+    ):  # it leaves the ending out
+        old, new = posixpath.splitext(old)[0], posixpath.splitext(new)[0]
     if by_name and "/" not in location:
         return posixpath.basename(new)
-    if posixpath.normpath(posixpath.join(folder, location)).lower() == old.lower():
+    if posixpath.normpath(posixpath.join(was_in, location)).lower() == old.lower():
         relative = posixpath.relpath(new, folder)
         return "./" * (location.startswith("./") and not relative.startswith("../")) + relative
     # It starts from some root of the site's, which the new path must lie under too.
-    opening, tail = re.match(r"((?:@\w*/|/|\.\.?/)*)(.*)", location).groups()  # type: ignore[union-attr]
-    root = old[: -len(tail)] if tail and f"/{old}".lower().endswith(f"/{tail}".lower()) else None
-    return opening + new.removeprefix(root) if root is not None and new.startswith(root) else ""
+    tail = re.sub(r"^(@\w*/|/|\.\.?/)*", "", location)
+    if not (tail and f"/{old}".lower().endswith(f"/{tail}".lower())):
+        return ""
+    root = old[: -len(tail)]
+    return location.removesuffix(tail) + new.removeprefix(root) if new.startswith(root) else ""

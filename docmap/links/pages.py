@@ -9,9 +9,10 @@ from functools import cache, cached_property
 from docmap.api import DocMap
 from docmap.filenames import composed
 from docmap.links.anchors import any_ids, exact_ids
-from docmap.links.resolving import Wanted
+from docmap.links.resolving import Wanted, wanted_by
+from docmap.links.sites import OBSIDIAN, Sites
 from docmap.links.tree import Tree
-from docmap.scan.document import Outline
+from docmap.scan.document import Link
 from docmap.scan.formats import page_name
 
 
@@ -19,6 +20,7 @@ class Pages:
     def __init__(self, docs: DocMap, tree: Tree) -> None:
         self._docs, self._tree = docs, tree
         self.outlines = {composed(outline.asset.path): outline for outline in docs.outlines()}
+        self.site_of = cache(Sites(tree, list(self.outlines)).of)
         self.exact_ids = cache(lambda path, slugs: exact_ids(self.outlines[path], slugs))
         self.text = cache(lambda path: docs.text(self.outlines[path].asset.path))
         self.document = cache(lambda path: docs.document(self.outlines[path].asset.path))
@@ -26,8 +28,9 @@ class Pages:
 
     def find(self, wanted: Wanted) -> list[str]:
         """The files that a link may mean."""
-        if found := [path for path in wanted.paths if self._tree.has(path)]:
-            return found
+        for paths in (wanted.paths, wanted.originals):
+            if found := [path for path in paths if self._tree.has(path)]:
+                return found
         if wanted.by_ending:
             endings = (f"{wanted.by_ending}.md", wanted.by_ending)
             found = [path for ending in endings for path in self._tree.ending_in(ending)]
@@ -46,20 +49,37 @@ class Pages:
             else None
         )
 
+    def links_in(self, path: str) -> list[Link]:
+        """Its includes too. A vault's embed is among the links already."""
+        outline = self.outlines[path]
+        links = {(link.line, link.target): link for link in outline.links}
+        embeds = {link.line for link in outline.links if link.kind == "name"}
+        included = (one for one in outline.includes if one.line not in embeds)
+        return [*links.values(), *(Link(one.line, one.target, "", "include") for one in included)]
+
+    def included_by(self, path: str) -> Iterator[str]:
+        """For each of its includes, the file; or nothing, if we cannot find one."""
+        site = self.site_of(path)
+        for include in self.outlines[path].includes:
+            link = Link(0, include.target, "", "name" if site.name == OBSIDIAN else "include")
+            wanted = wanted_by(link, path, site)
+            yield next(iter(self.find(wanted) if wanted else []), "")
+
     @cached_property
-    def labels(self) -> dict[str, list[str]]:
-        """Each id that a doc of reST, AsciiDoc or MyST offers to the others, with those docs."""
-        by_label = defaultdict(list)
-        for path, outline in self.outlines.items():
-            for label in _labels(outline):
-                by_label[label.lower()].append(path)
-        return by_label
+    def labels(self) -> set[str]:
+        """The ids that the docs offer to one another, in lower case."""
+        return {label.lower() for outline in self.outlines.values() for label in outline.anchors}
+
+    @cached_property
+    def labels_and_titles(self) -> set[str]:
+        sections = (section for outline in self.outlines.values() for section in outline.sections)
+        return self.labels | {name.lower() for one in sections for name in (one.anchor, one.title)}
 
     @cached_property
     def _by_route(self) -> dict[str, list[str]]:
         by_route = defaultdict(list)
         for path, outline in self.outlines.items():
-            for route in (page_name(path), *outline.routes):
+            for route in (page_name(path), *outline.routes, *outline.asset.aliases):
                 by_route[last_part(route)].append(path)
         return by_route
 
@@ -76,10 +96,3 @@ def last_part(route: str) -> str:
     """Generators drop the number or the date that opens a file's name."""
     name = re.sub(r"/(README|_index)$|\.html$", "", route.rstrip("/")).rpartition("/")[2]
     return re.sub(r"^[0-9]+(-[0-9]+)*[-_. ]+", "", name).lower()
-
-
-def _labels(outline: Outline) -> Iterator[str]:
-    yield from outline.anchors
-    if not outline.asset.path.endswith(".md"):
-        for section in outline.sections:
-            yield from (section.anchor, section.title)

@@ -3,6 +3,7 @@
 import contextlib
 import posixpath
 import re
+from collections.abc import Sequence
 from typing import NamedTuple
 from urllib.parse import unquote
 
@@ -27,6 +28,7 @@ class Wanted(NamedTuple):
     by_ending: str = ""  # or any file under `within` whose path ends so
     within: str = ""
     route: str = ""  # or the page that its front matter gives this address
+    originals: Sequence[str] = ()  # or, failing its own language, one of these
 
 
 def wanted_by(link: Link, source: str, site: Site) -> Wanted | None:
@@ -43,6 +45,8 @@ def wanted_by(link: Link, source: str, site: Site) -> Wanted | None:
     location, anchor = _split(written, site)
     if not location:
         return Wanted([source], anchor)
+    if site.name == SPHINX and link.kind == "address" and source.endswith(".rst"):
+        return None  # it is an address among the built pages, which may come from anywhere
     if link.kind == "page":
         return _named_page(location, anchor, source, site)
     if site.name == OBSIDIAN:
@@ -76,16 +80,32 @@ def _addressed(location: str, anchor: str, source: str, site: Site) -> Wanted | 
         return None
     if not is_file:
         paths = [page for path in paths for page in _pages_at(path, site)]
-    if site.falls_back:
-        paths += [original for path in paths for original in in_source_language(path)]
     if is_file:
-        is_certain = not is_absolute or site.knows_routes
+        is_certain = not is_absolute or site.knows_routes or site.name == SPHINX
     elif site.has_routes:
-        is_certain = site.knows_routes and not (is_absolute and site.name == "Docusaurus")
+        is_certain = site.knows_routes and not (
+            site.reads_slugs and _may_be_made(location, is_absolute)
+        )
     else:  # anything but a folder may be a placeholder, or the address of a page on some site
         is_certain = location.endswith("/") and not is_absolute
     route = location if site.reads_slugs and not is_file else ""
-    return Wanted(paths, anchor, is_certain and not site.makes_pages, within=site.root, route=route)
+    return Wanted(
+        paths,
+        anchor,
+        is_certain and not site.makes_pages,
+        within=site.root,
+        route=route,
+        originals=_originals(paths, site),
+    )
+
+
+def _may_be_made(route: str, is_absolute: bool) -> bool:
+    """Docusaurus makes pages for categories and tags, and serves more than the docs."""
+    return is_absolute or not {"category", "tags"}.isdisjoint(route.split("/"))
+
+
+def _originals(paths: list[str], site: Site) -> list[str]:
+    return [one for path in paths for one in in_source_language(path)] if site.falls_back else []
 
 
 def _unaliased(location: str, site: Site) -> str:
@@ -133,12 +153,16 @@ def _named_page(location: str, anchor: str, source: str, site: Site) -> Wanted |
         return None
     start = site.root if location.startswith("/") else source[: source.rfind("/") + 1]
     paths = _pages_at(_normal(start + location.lstrip("/")), site)
-    paths += [
-        original for path in paths for original in in_source_language(path) if site.falls_back
-    ]
     if site.name == HUGO:  # it also finds a page anywhere by its name
         ending = location.strip("/")
-        return Wanted(paths, anchor, by_ending=ending, within=site.root, route=location)
+        return Wanted(
+            paths,
+            anchor,
+            by_ending=ending,
+            within=site.root,
+            route=location,
+            originals=_originals(paths, site),
+        )
     is_built_in = location.lstrip("/") in ("genindex", "modindex", "py-modindex", "search")
     is_certain = site.name in (SPHINX, "Jekyll") and not (is_built_in or site.makes_pages)
     return Wanted(paths, anchor, is_certain)
@@ -169,11 +193,15 @@ def _included(written: str, source: str, site: Site) -> Wanted | None:
         return None
     relative = written.removeprefix("@").lstrip("/")
     paths = [_normal(folder + relative) for folder in reversed(["", *folders_to(source)])]
-    if site.falls_back:
-        paths += [original for path in paths for original in in_source_language(path)]
     is_certain = site is not GITHUB or not source.endswith((".md", ".mdx"))
     ending = re.sub(r"^(\.\.?/)+", "", relative)
-    return Wanted(paths, "", is_certain and not site.makes_pages, by_ending=ending)
+    return Wanted(
+        paths,
+        "",
+        is_certain and not site.makes_pages,
+        by_ending=ending,
+        originals=_originals(paths, site),
+    )
 
 
 def _joined(source: str, location: str) -> str:

@@ -29,6 +29,9 @@ class Site(NamedTuple):
     knows_routes: bool = False  # an address that no page has is certainly dead
     reads_slugs: bool = False  # a page's front matter may give it another address
     pages_are_folders: bool = False  # `a/b.md` is served as `a/b/`, which links may start from
+    is_closed: bool = False  # a file outside its root is not published
+    minds_case: bool = False  # in anchors
+    titles_are_labels: bool = False
     falls_back: bool = False  # from a missing translation to the source language
     makes_pages: bool = False  # a plugin supplies pages that have no file
     has_foreign_labels: bool = False  # other projects or the code define some
@@ -53,14 +56,20 @@ def _under(folder: str, path: str) -> str:
 
 
 def _mkdocs(folder: str, config: str) -> Iterator[Site]:
-    has_own_slugs = re.search(r"toc\W+(?:\n\s+[^\s-].*)*?\s+slugify|INHERIT|\[project", config)
+    has_own_slugs = re.search(
+        r"toc\W+(?:\n\s+[^\s-].*)*?\s+(slugify|separator)|toc.*(slugify|separator)|INHERIT|\[project",
+        config,
+    )
+    makes_pages = bool(re.search(_MKDOCS_PAGE_MAKERS, config, re.MULTILINE))
     yield Site(
         "MkDocs",
         _under(folder, _setting(config, "docs_dir", "docs")),
         slugs="any" if has_own_slugs else "mkdocs",
         pages_are_folders=True,
+        is_closed=not makes_pages,
+        minds_case=True,
         falls_back=True,
-        makes_pages=bool(re.search(_MKDOCS_PAGE_MAKERS, config, re.MULTILINE)),
+        makes_pages=makes_pages,
         has_foreign_labels=bool(re.search("mkdocstrings|autorefs|auto_append|macros", config)),
     )
 
@@ -91,6 +100,7 @@ def _vitepress(folder: str, config: str) -> Iterator[Site]:
         (),
         [f"{root}public/"],
         slugs,
+        minds_case=True,
         knows_routes=is_plain,
         makes_pages=not is_plain,
     )
@@ -135,6 +145,7 @@ def _sphinx(folder: str, config: str) -> Iterator[Site]:
             SPHINX,
             folder,
             makes_pages=bool(re.search("autosummary|autoapi|apidoc|gallery", config)),
+            titles_are_labels="autosectionlabel" in config,
             has_foreign_labels=bool(re.search(r"intersphinx|autodoc|rst_(epi|pro)log", config)),
         )
 
@@ -177,12 +188,16 @@ class Sites:
         folders = {"", *(folder for path in docs for folder in folders_to(path)[:2])}
         vaults = [f for f in folders if os.path.isdir(os.path.join(tree.root, f, ".obsidian"))]
         self._by_root |= {folder: Site(OBSIDIAN, folder) for folder in vaults}
+        patterned = [path for path in docs if path.endswith("].md")]
         any_config = re.compile(f"(?:^|/)(?:{'|'.join(_CONFIGS)})$")
         configs = sorted(p for p in tree.files if any_config.search(p[-60:]) and _may_speak(p))
         for pattern, read in _CONFIGS.items():
             for path in configs:
                 if named := re.fullmatch(f"((?:.*/)??)(?:{pattern})", path):
                     for site in read(named[1], _text(tree.root, path)):
+                        # A file such as `[name].md` stands for any number of pages.
+                        if any(doc.startswith(site.root) for doc in patterned):
+                            site = site._replace(knows_routes=False)
                         self._by_root[site.root] = site
 
     def of(self, path: str) -> Site:

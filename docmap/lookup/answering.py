@@ -68,9 +68,12 @@ def _in_own_language(found: FoundSection, own_docs: Snapshot) -> FoundSection:
 
 
 def _counterpart(passage: Passage, own_docs: Snapshot) -> Passage | None:
-    stem = passage.path.rpartition("/")[2].replace("_", ".").replace("-", ".").partition(".")[0]
+    from docmap.scan.translations import variant_of
+
+    shared_name = variant_of(passage.path, passage.language).shared_name
+    stem = shared_name.rpartition("/")[2].partition(".")[0]
     for path in own_docs.paths():
-        if path.rpartition("/")[2].startswith(stem):
+        if stem in path and variant_of(path).shared_name == shared_name:
             other = own_docs.passage(path, passage.section_number, 0)
             has_same_outline = other and other.section_count == passage.section_count
             if other and has_same_outline and is_translation(passage, other):

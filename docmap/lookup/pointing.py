@@ -40,6 +40,8 @@ def signals(answer: Answer) -> dict[str, float]:
     return confidence.signals | {
         "chance_of_pointers": sum(found.chance for found in candidates(answer)),
         "keywords": log(1 + min(len(keywords), _MANY_KEYWORDS)),
+        "all_met": len(met) == len(keywords),
+        "rarest_met": max((keyword.weight * keyword.met for keyword in met), default=0),
         "weight_met": log(0.2 + sum(keyword.weight * keyword.met for keyword in met)),
         "technical_met": log(1 + sum(one.is_technical or one.is_name for one in met)),
         "about_the_conversation": min(2, len(re.findall(_ABOUT_THE_CONVERSATION, prompt))),

@@ -125,8 +125,11 @@ def _with_subsections(sections: list[FoundSection], snapshot: Snapshot) -> list[
 
 
 def _repeats(passage: Passage, better: Passage) -> bool:
-    tests = (is_copy, is_another_old_version, is_translation)
-    return any(test(passage, better) for test in tests)
+    return (
+        is_copy(passage, better)
+        or is_another_old_version(passage, better)
+        or is_translation(passage, better)
+    )
 
 
 def _current_first(sections: list[FoundSection]) -> list[FoundSection]:

@@ -33,14 +33,15 @@ class _Offer(NamedTuple):
     def places(self) -> list[int]:
         return self.source.excerpt.with_small_gaps([*self.unit.lead_in, *self.unit.own])
 
-    def cost(self) -> int:
-        excerpt = self.source.excerpt
-        return excerpt.cost(self.places) + (0 if excerpt.shown else _RANGE_TOKENS)
+    def terms(self) -> tuple[float, int]:
+        """What it would add to the reply's chance now, and for how many tokens."""
+        excerpt, places = self.source.excerpt, self.places
+        chance = self.worth * self.source.chance**_DOUBT * excerpt.chance(places)
+        return chance, excerpt.cost(places) + (0 if excerpt.shown else _RANGE_TOKENS)
 
-    def chance(self) -> float:
-        return float(
-            self.worth * self.source.chance**_DOUBT * self.source.excerpt.chance(self.places)
-        )
+    def chance_per_token(self) -> float:
+        chance, cost = self.terms()
+        return chance / max(1, cost)
 
 
 def choose(sources: list[Source], room: int, budget: int) -> None:
@@ -57,9 +58,9 @@ def choose(sources: list[Source], room: int, budget: int) -> None:
     offers += filter(None, map(_whole_section, sources))
     worthwhile = _WORTHWHILE * (LOOKUP_TOKENS / budget) ** 2
     taken = []
-    for offer in sorted(offers, key=lambda offer: -offer.chance() / max(1, offer.cost())):
-        cost = offer.cost()
-        if 0 < cost <= room and offer.chance() >= worthwhile * cost:
+    for offer in sorted(offers, key=_Offer.chance_per_token, reverse=True):
+        chance, cost = offer.terms()
+        if 0 < cost <= room and chance >= worthwhile * cost:
             offer.source.excerpt.show(offer.places)
             room -= cost
             taken.append(offer)
@@ -85,9 +86,11 @@ def _lead(offers: list[_Offer], room: int, budget: int) -> int:
     short = _SHORT_SECTION + max(0, budget - LOOKUP_TOKENS) // 2
     if cost := _complete(excerpt, range(len(excerpt.quotables)), min(room, short)):
         return cost + _RANGE_TOKENS
-    best = max((offer for offer in offers if offer.source is source), key=_Offer.chance)
+    best = max(
+        (offer for offer in offers if offer.source is source), key=lambda offer: offer.terms()[0]
+    )
     longest = min(room, int(budget * _LONGEST_STATEMENT))
-    if (cost := best.cost()) <= longest or (cost <= room and len(best.unit.own) > 1):
+    if (cost := best.terms()[1]) <= longest or (cost <= room and len(best.unit.own) > 1):
         excerpt.show(best.places)
         return cost
     place = max(best.unit.own, key=lambda place: excerpt.quotables[place].chance)

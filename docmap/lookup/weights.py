@@ -2,6 +2,8 @@
 
 import json
 import os
+from itertools import repeat
+from operator import mul
 
 WEIGHTS_FILE = os.path.join(os.path.dirname(__file__), "weights.json")
 
@@ -24,4 +26,5 @@ HOPELESS_BELOW = TABLES["hopeless_below"]
 
 def weighted_sum(weights: dict[str, float], signals: dict[str, float]) -> float:
     """Rounded, so that the last bits of a float, which differ between machines, break no tie."""
-    return round(sum([weights.get(name, 0) * value for name, value in signals.items()]), 9)
+    factors = map(weights.get, signals, repeat(0), strict=False)
+    return float(round(sum(map(mul, factors, signals.values(), strict=True)), 9))

@@ -1,11 +1,17 @@
 """What several formats share: notes and tabs, and Sphinx's directives with their options."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
-from docmap.scan.document import Include
+from docmap.scan.document import Include, Link, LinkKind
 
 INCLUDE_DIRECTIVES = {"include", "literalinclude"}
+ROLE_LINKS: dict[str, LinkKind] = {
+    "doc": "page",
+    "ref": "label",
+    "numref": "label",
+    "download": "image",
+}
 CODE_DIRECTIVES = {
     "code", "code-block", "code-cell", "sourcecode", "parsed-literal", "doctest", "testcode",
     "testoutput", "ipython", "console", "math", "mermaid", "graphviz", "digraph", "uml", "plot",
@@ -29,6 +35,17 @@ def split_options(lines: Sequence[str]) -> tuple[dict[str, str], int]:
         elif not (options and line.startswith(" ")):  # which would continue an option's value
             return options, number
     return options, len(lines)
+
+
+def role_target(text: str) -> str:
+    """Of `target`, or of `Some title <target>`."""
+    return text.strip().removesuffix(">").rpartition("<")[2]
+
+
+def toctree_links(body: str, first_row: int) -> Iterator[Link]:
+    for row, entry in enumerate(body.split("\n"), first_row):
+        if page := role_target(entry):
+            yield Link(row, page, "", "page")
 
 
 def include_from(row: int, target: str, options: Mapping[str, str]) -> Include:

@@ -52,6 +52,12 @@ def kind_of(path: str) -> str:
     return "doc"
 
 
+def is_for_agents(path: str) -> bool:
+    """Whether it lies among commands, subagents or rules, which are to be followed whole."""
+    folders = r"\.[\w-]+/(commands?|agents?|prompts|chatmodes|workflows)|rules"
+    return re.search(f"(^|/)({folders})/", path) is not None
+
+
 def is_markdown(path: str) -> bool:
     if path.lower().endswith(MARKDOWN_SUFFIXES) or path.rpartition("/")[2] in BARE_RULE_FILES:
         return True

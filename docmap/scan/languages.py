@@ -48,5 +48,5 @@ def _by_script(text: str, latin_letters: int) -> str | None:
     if 4 * kana > han:
         return JAPANESE
     # Simplified Chinese keeps within GB2312, and about a third of Traditional does not.
-    chinese = "".join(letter for letter in text if "一" <= letter <= "鿿")
+    chinese = re.sub("[^一-鿿]+", "", text)
     return TRADITIONAL if chinese.encode("gb2312", "replace").count(b"?") > 0.1 * han else CHINESE

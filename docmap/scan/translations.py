@@ -37,6 +37,7 @@ class Variant(NamedTuple):
     folder: str = ""  # the path up to the folder that names it, if one does
 
 
+@lru_cache(50_000)
 def variant_of(path: str, written_in: str = "") -> Variant:
     """`docs/zh/a.md` and `docs/a_CN.md` both give `docs/a.md`.
 

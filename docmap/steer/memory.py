@@ -7,8 +7,8 @@ import time
 from hashlib import sha256
 
 _KEPT_FOR = 7 * 24 * 3600  # seconds since its last event
-_KEPT_PROMPT = 4000  # characters
-_FILE_NAME = r"[^\s/\\'\"`@(（，。：:,]+\.\w+|\b[A-Z_]{5,}\b"
+_KEPT_END = 3000  # characters
+_MERE_ASSENT = 16  # bytes
 
 
 class Memory:
@@ -32,23 +32,30 @@ class Memory:
         return os.path.exists(self._marker(fact))
 
     def hear(self, prompt: str) -> None:
-        """It keeps the last prompt, and all that any prompt may have meant as a file's name."""
-        names = re.findall(_FILE_NAME, prompt) if len(prompt) < 10 * _KEPT_PROMPT else []
-        self._write("names", "a", "".join(f"{name}\n" for name in dict.fromkeys(names)))
-        if not self._subagent:
-            self._write("prompt", "w", prompt[:_KEPT_PROMPT])
+        """Of a long one, what stands around the pasted part is what the user wrote."""
+        if len(prompt) > 2 * _KEPT_END:
+            prompt = f"{prompt[:_KEPT_END]}\n{prompt[-_KEPT_END:]}"
+        self._write("prompts", "a", f"{prompt}\n")
+        # After "yes, go on", the task is still that of the prompt before.
+        if not self._subagent and (len(prompt.encode()) > _MERE_ASSENT or not self.last_prompt):
+            self._write("prompt", "w", prompt)
 
     @property
     def last_prompt(self) -> str:
         return self._read("prompt")
 
     def was_named(self, path: str) -> bool:
-        """Chinese sets no space around a name, so it may stand within a longer word."""
-        name, names = path.rpartition("/")[2], self._read("names")
-        stem = name.partition(".")[0]
-        last_word = re.escape(name.split()[-1])
-        is_named = re.search(rf"(?i)(?<![a-z0-9_-]){last_word}(?![a-z0-9])", names)
-        return bool(is_named) or (stem.isupper() and stem in names.split("\n"))
+        """By its name or a glob; or without its ending, unless that leaves an everyday word."""
+        folder, slash, name = path.rpartition("/")
+        stem = name.rpartition(".")[0]
+        is_everyday = re.fullmatch("[A-Z]?[a-z]*", stem) is not None
+        spellings = [name, folder + slash + stem if is_everyday else stem, f"{folder}{slash}*"]
+        if not folder:
+            spellings = [name] if is_everyday else [name, stem]
+        either = "|".join(map(re.escape, spellings))
+        return bool(
+            re.search(f"(?i)(?<![a-z0-9_-])({either})(?![a-z0-9_-])", self._read("prompts"))
+        )
 
     def _marker(self, fact: str) -> str:
         return os.path.join(self._folder, _name(f"{self._subagent} {fact}"))

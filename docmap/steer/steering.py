@@ -6,6 +6,7 @@ from docmap.api import DocMap
 from docmap.filenames import folders_to
 from docmap.hosts.roots import hook_root
 from docmap.index.locations import INDEX_FOLDER
+from docmap.scan.kinds import is_for_agents
 from docmap.steer.events import Event
 from docmap.steer.memory import Memory
 from docmap.steer.texts import card_text, pointers_text
@@ -20,9 +21,9 @@ def on_prompt(event: Event, root: str | None) -> str:
     if (opened := _open(event, root)) is None:
         return ""
     docs, memory = opened
-    memory.hear(event.prompt)
     if event.prompt.startswith(("<", "!")):  # the agent's own notice, or a shell command
         return ""
+    memory.hear(event.prompt)
     hits = docs.pointers(essence(event.prompt)[:_LONGEST_PROMPT])
     # What follows a pointer that was given already is only its runner-up.
     if not hits or memory.knows(hits[0].ref):
@@ -42,7 +43,9 @@ def on_whole_reads(event: Event, files: list[str], root: str | None) -> str:
         outline = docs.outline(path)
         is_long = outline.asset.tokens > docs.config.budgets.whole_read
         is_skill = any(docs.mapped_path(f"{folder}SKILL.md") for folder in folders_to(path))
-        is_needed_whole = outline.asset.kind != "doc" or is_skill or memory.was_named(path)
+        is_needed_whole = (
+            outline.asset.kind != "doc" or is_skill or is_for_agents(path) or memory.was_named(path)
+        )
         if is_long and not is_needed_whole and memory.is_first(f"read {path}"):
             prompt = memory.last_prompt
             hits = docs.lookup(prompt, path=path).hits if prompt else []
@@ -56,7 +59,8 @@ def _open(event: Event, root: str | None) -> tuple[DocMap, Memory] | None:
         os.chdir(event.folder)
     docs = DocMap(root or hook_root())
     folder = os.path.join(docs.root, INDEX_FOLDER)
-    if not os.path.isdir(folder) or (ready := docs.if_indexed()) is None:
+    is_worktree = os.path.isfile(os.path.join(docs.root, ".git"))  # a sibling may have one to copy
+    if not (os.path.isdir(folder) or is_worktree) or (ready := docs.if_indexed()) is None:
         return None
     if docs.index_location != folder:
         return None

@@ -21,7 +21,7 @@ def readers_of(file: str) -> list[Host]:
     return [host for host in HOSTS if any(load.glob == file for load in host.loads)]
 
 
-def config_edits(host: Host, hook: bool, steer: bool) -> Iterator[Edit]:
+def config_edits(host: Host, root: str, hook: bool, steer: bool) -> Iterator[Edit]:
     wanted = {Purpose.SERVER: host.mcp}
     if hook:
         wanted[Purpose.HOOK] = host.hook
@@ -30,13 +30,25 @@ def config_edits(host: Host, hook: bool, steer: bool) -> Iterator[Edit]:
         wanted[Purpose.READ_HOOK] = host.read_hook
     for purpose, settings in wanted.items():
         for setting in settings:
+            if host.takes_jsonc and os.path.exists(os.path.join(root, f"{setting.file}c")):
+                setting = setting._replace(file=f"{setting.file}c")
             is_version = isinstance(setting.value, int)
             yield setting_edit(setting, Purpose.HOOKS_VERSION if is_version else purpose)
 
 
+def files_of_others(leaving: list[Host], root: str) -> set[str]:
+    """Two agents may share a file. It stays while the repo shows some other sign of either."""
+    files = set()
+    for host in (host for host in HOSTS if host not in leaving):
+        own = {edit.file for edit in config_edits(host, root, hook=True, steer=True)}
+        signs = [sign for sign in host.signs if os.path.lexists(os.path.join(root, sign))]
+        files |= {file for file in own if any(not file.startswith(sign) for sign in signs)}
+    return files
+
+
 def notes_for(host: Host, root: str, hook: bool, steer: bool) -> Iterator[str]:
     if host.user_config:
-        plugins = [edit.file for edit in config_edits(host, hook, steer)]
+        plugins = [edit.file for edit in config_edits(host, root, hook, steer)]
         yield host.user_config + "".join(_plugin_entry(host, root, file) for file in plugins)
     if host.approval:
         yield f"Left for you to approve in {host.name}: {host.approval}"

@@ -1,6 +1,7 @@
 """The changes that `init` makes to a file. Each can be made twice, and can be undone."""
 
 import json
+import re
 import tomllib
 import zlib
 from collections.abc import Callable
@@ -215,7 +216,7 @@ def _remove_value(setting: Setting, old: Decoded, depth: int) -> str:
 
 def _runs_our_command(hooks: Any, setting: Setting) -> bool:
     ours = (name for name in (BUILD_COMMAND, STEER_COMMAND) if name in json.dumps(setting.value))
-    return any(name in json.dumps(hooks) for name in ours)
+    return any(re.search(rf"{name}\b", json.dumps(hooks)) for name in ours)
 
 
 def _levels(setting: Setting, settings: Any) -> int:

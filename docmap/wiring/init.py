@@ -20,7 +20,14 @@ from docmap.safewrite import refuse_if_left_out, rewrite
 from docmap.scan.kinds import may_be_written
 from docmap.setfiles import SETS_FOLDER, sets_under
 from docmap.textfile import Decoded, decode_exactly, read_or_empty
-from docmap.wiring.agents import config_edits, detect, no_agent_note, notes_for, readers_of
+from docmap.wiring.agents import (
+    config_edits,
+    detect,
+    files_of_others,
+    no_agent_note,
+    notes_for,
+    readers_of,
+)
 from docmap.wiring.edits import (
     Edit,
     EditedError,
@@ -64,7 +71,7 @@ def wire(
     hosts = named or (readers_of(shell.path) if shell else [])
     before = audit(files, [configured(host, docs.root, with_home=False) for host in hosts])
     edits, notes = _shell_edits(docs, shell, named) if shell else ([], [])
-    edits += [edit for host in named for edit in config_edits(host, hook, steer)]
+    edits += [edit for host in named for edit in config_edits(host, docs.root, hook, steer)]
     notes += [note for host in named for note in notes_for(host, docs.root, hook, steer)]
     notes += [] if named else [no_agent_note(hosts)]
     if not sets_under(os.path.join(docs.root, SETS_FOLDER)):
@@ -136,7 +143,11 @@ def _ignored(root: str, files: list[str]) -> list[str]:
 def unwire(docs: DocMap, agents: Sequence[str] = (), dry_run: bool = False) -> Wiring:
     """With agents named, the shell and the query set stay for the others."""
     receipt, hosts = Receipt.load(docs.root), hosts_named(agents) or list(HOSTS)
-    known = {_key(edit): edit for host in hosts for edit in config_edits(host, True, True)}
+    shared = files_of_others(hosts, docs.root)
+    edits = (
+        edit for host in hosts for edit in config_edits(host, docs.root, hook=True, steer=True)
+    )
+    known = {_key(edit): edit for edit in edits if edit.file not in shared}
     notes = []
     with contextlib.suppress(DocmapError):  # a broken config must not stop docmap's removal
         if not agents and (shell := docs.shell()):

@@ -56,5 +56,9 @@ def _way(action: Action) -> str:
 
 def _follows(action: Action, path: str, pointer: Action) -> bool:
     """Some agents log a pointer just before the turn that it belongs to."""
-    is_that_doc = any(f"/{path}".endswith(f"/{doc}") for doc in pointer.docs)
+    # The agent may have been started in a subfolder, and then names a doc above it in full.
+    is_that_doc = any(
+        f"/{doc}".endswith(f"/{path}") or (path.startswith("/") and path.endswith(f"/{doc}"))
+        for doc in pointer.docs
+    )
     return is_that_doc and action.turn - pointer.turn <= 1

@@ -59,8 +59,11 @@ def note_result(actions: list[Action], content: Any, failed: bool = False) -> No
     text = text_of(content)
     for action in actions:
         if action.kind == "read" and _is_refusal(text):
-            action.kind, action.whole, failed = "refusal", False, True
-            action.tokens = int(estimate_tokens(text) * action.share)
+            action.whole = False
+            if (
+                f"{re.split(r'[/\\]', action.subject)[-1]} has " in text
+            ):  # and not only read with it
+                action.kind, action.tokens = "refusal", int(estimate_tokens(text) * action.share)
         elif action.kind == "read":
             action.tokens = 0 if failed else int(estimate_tokens(text) * action.share)
             action.whole &= not failed

@@ -9,10 +9,16 @@ from docmap.hosts.advice import REMINDER
 from docmap.layers.shell import openings
 from docmap.layers.shell.fitting import fit
 from docmap.layers.shell.lines import Describer, Line
-from docmap.layers.shell.weighing import NEGLIGIBLE, weight_of
+from docmap.layers.shell.weighing import NEGLIGIBLE, size_class, weight_of
 from docmap.layers.shell.wording import has_chinese
 from docmap.scan.document import Asset
-from docmap.scan.kinds import ARCHIVE_FOLDERS, FIXTURE_FOLDERS, FOREIGN_FOLDERS, lies_in
+from docmap.scan.kinds import (
+    ARCHIVE_FOLDERS,
+    FIXTURE_FOLDERS,
+    FOREIGN_FOLDERS,
+    is_front_page,
+    lies_in,
+)
 from docmap.scan.languages import CHINESE, ENGLISH
 from docmap.scan.markdown.layout import END, START
 from docmap.scan.navigation import Navigation
@@ -25,6 +31,13 @@ def is_listed(asset: Asset, own_file: str) -> bool:
     """The root's instruction files need no mention: they are loaded anyway."""
     is_in_root = "/" not in asset.path.removeprefix(".github/").removeprefix(".claude/")
     return not (asset.path == own_file or (asset.kind == "instructions" and is_in_root))
+
+
+def what_the_shell_uses(asset: Asset) -> Asset:
+    """So that most edits to a doc leave this as it is."""
+    speaks_for_folder = asset.kind == "skill" or is_front_page(asset.path)
+    summary = asset.summary if speaks_for_folder else ""
+    return asset._replace(summary=summary, tokens=size_class(asset.tokens), has_shell=False)
 
 
 def shell_block(

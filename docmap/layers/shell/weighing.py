@@ -12,8 +12,7 @@ _CHORES = (
     r"(?i)_|changelog.\w\w\w|(licen[sc]e|notices?|authors|code.of.conduct|governance|third.party\w*|thank|sponsors"
     r"|support|todo|newsletter|benchmarks?|(issue|pull_request)_template)\b"
 )
-_STUB_TOKENS = 150
-_MAJOR_TOKENS = 3000
+_SUBSTANCE = {0: 0.4, 150: 1, 3001: 1.8}  # of a stub, a doc and a major doc, by their least tokens
 _WORKING_NOTES = r"(?i)(^|[_-])(rfc|plan|summary|improvements|implementation|review|gap|fix)[._-]"
 _DATED = r"(^|/)[0-9]{4}-[0-9]{2}"
 _SIDE_FOLDERS = {
@@ -53,11 +52,13 @@ def _weight(path: str, kind: str, is_outdated: bool) -> float:
     return weight
 
 
+def size_class(tokens: int) -> int:
+    """The least size in its class. There are only three, so that edits seldom change the shell."""
+    return max(least for least in _SUBSTANCE if least <= tokens)
+
+
 def substance_of(asset: Asset) -> float:
-    """In three classes only, so that editing a doc seldom changes the shell."""
-    if asset.tokens < _STUB_TOKENS:
-        return 0.4
-    return 1.8 if asset.tokens > _MAJOR_TOKENS else 1
+    return _SUBSTANCE[size_class(asset.tokens)]
 
 
 def is_basic(asset: Asset) -> bool:

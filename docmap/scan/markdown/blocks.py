@@ -6,6 +6,7 @@ from typing import Any, Literal, NamedTuple
 
 from markdown_it import MarkdownIt
 from markdown_it.parser_block import RuleFuncBlockType
+from markdown_it.ruler import Ruler
 from markdown_it.rules_block import StateBlock
 from markdown_it.token import Token
 from mdit_py_plugins.admon import admon_plugin
@@ -19,6 +20,14 @@ MAX_NESTING = 100  # levels of lists; each takes two of the parser's
 _LONGEST_UNDERLINED_TITLE = 300  # characters; a longer one is a paragraph with a rule under it
 # A rule under a closing tag, or `=` in a formula, is no underline.
 _FALSE_UNDERLINE = re.compile(r"^\$\$|(?:^|\n)</\w+>$")
+_CHAINS = ("", "paragraph", "reference", "blockquote", "list")
+# The characters that each rule's blocks can open with. A rule that is not here is always tried.
+_OPENINGS = {
+    "fence": "`~", "blockquote": ">", "hr": "*-_", "list_block": "*+-0123456789", "heading": "#",
+    "reference": "[", "footnote_def": "[", "html_block": "<", "admonition": "!?", "tab": "=",
+    "code_tag": "{", "marker_line": ":/{(", "module_code": "ie", "html_table": "<", "mdx_tag": "<",
+    "comment": "<{%",
+}  # fmt: skip
 
 LeafKind = Literal["heading", "paragraph", "code", "table", "html", "marker"]
 
@@ -66,7 +75,34 @@ def _parser(is_mdx: bool) -> MarkdownIt:
     if is_mdx:  # indentation and tags hide nothing there
         add(rules.mdx_tag, "html_block", ["paragraph"])
         parser.disable(["code", "html_block"])
+    parser.block.ruler = _RulesByOpening(ruler)
     return parser
+
+
+class _RulesByOpening(Ruler[RuleFuncBlockType]):
+    """Tries on a line only the rules that its first character allows."""
+
+    def __init__(self, ruler: Ruler[RuleFuncBlockType]) -> None:
+        self.__rules__ = ruler.__rules__
+        self._chains = {name: [_first_to_match(ruler.getRules(name))] for name in _CHAINS}
+
+    def getRules(self, chainName: str = "") -> list[RuleFuncBlockType]:  # noqa: N802, N803
+        return self._chains[chainName]
+
+
+def _first_to_match(chain: list[RuleFuncBlockType]) -> RuleFuncBlockType:
+    @cache
+    def rules_for(character: str) -> list[RuleFuncBlockType]:
+        return [rule for rule in chain if character in _OPENINGS.get(rule.__name__, character)]
+
+    def rule(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+        position = state.bMarks[start] + state.tShift[start]
+        for one in rules_for(state.src[position : position + 1]):
+            if one(state, start, end, silent):
+                return True
+        return False
+
+    return rule
 
 
 class _LeafCollector(StateBlock):

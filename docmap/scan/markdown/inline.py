@@ -11,6 +11,7 @@ from collections.abc import Mapping
 from markdown_it.common.utils import normalizeReference, unescapeAll
 
 from docmap.scan.builder import Builder
+from docmap.scan.directives import ROLE_LINKS, role_target
 from docmap.scan.document import Include, Link
 
 # Every repeat is bounded or possessive, so that no input makes the search slow or hungry.
@@ -37,7 +38,7 @@ _MARKUP = re.compile(
             rf"(?:\(\s*+(?P<destination>{_DESTINATION}){_TITLE}\s*+\)"
             r"|\[(?P<reference>[^\[\]]{0,200}+)\])?)",
             rf"(?P<tag></?(?P<name>[A-Za-z][\w.-]*+)(?P<attributes>(?:{_ATTRIBUTE}){{0,50}}+)\s*/?>)",
-            r"\{[a-z][\w:-]*+\}(?P<role>`[^`]{1,300}+`)",  # MyST
+            r"\{(?P<role_name>[a-z][\w:-]*+)\}(?P<role>`[^`]{1,300}+`)",  # MyST
             r"(?P<attribute_list>\{(?:: ?| ?(?=#[^\s{}]|\.[a-z]))[^{}\n]{1,200}+\})",
             r"(?P<entity>&(?:[A-Za-z][A-Za-z0-9]{1,30}|#[0-9]{1,7}|#[xX][0-9A-Fa-f]{1,6});)",
             r"\*\*(?P<bold>[^\s*/](?:[^*`]++|`[^`]*+`|\*(?!\*)){0,100}+)(?<!\s)\*\*",
@@ -98,6 +99,8 @@ class InlineReader:
             case "tag":
                 return self._tag(match, row)
             case "role":
+                if kind := ROLE_LINKS.get(match["role_name"]):
+                    self._builder.link(Link(row, role_target(match["role"][1:-1]), "", kind))
                 return match["role"]
             case "attribute_list":
                 return self._attribute_list(match[0], row)

@@ -11,6 +11,7 @@ from docmap.scan.directives import (
     include_from,
     note_label,
     split_options,
+    toctree_links,
 )
 from docmap.scan.document import Document, Link
 from docmap.scan.markdown.blocks import Blocks, Leaf, parse_blocks
@@ -140,6 +141,9 @@ class MarkdownReader:
         name, argument = directive[1] or "div", directive[2] or ""
         options, skipped = split_options(lines := leaf.text.split("\n"))
         body, body_row = "\n".join(lines[skipped:]), row + 1 + skipped
+        links = list(toctree_links(body, body_row)) if name == "toctree" else []
+        for link in [Link(row, argument, "", "image")] if name in ("image", "figure") else links:
+            self._builder.link(link)
         if name in INCLUDE_DIRECTIVES:
             self._builder.include(include_from(row, argument, options))
             self._builder.code(row, leaf.info, leaf.continues)

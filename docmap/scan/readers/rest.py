@@ -11,10 +11,12 @@ from docmap.scan.builder import Builder, TableRow
 from docmap.scan.directives import (
     CODE_DIRECTIVES,
     INCLUDE_DIRECTIVES,
+    ROLE_LINKS,
     include_from,
     note_label,
+    toctree_links,
 )
-from docmap.scan.document import Document, Link, LinkKind
+from docmap.scan.document import Document, Link
 from docmap.scan.readers.rest_parser import Directive, parse_rest
 from docmap.scan.slugs import word_slug
 from docmap.scan.tables import Cell, Grid, row_text
@@ -38,7 +40,6 @@ _CHANGES = {
     "deprecated": "Deprecated since version",
 }
 _REFERRING_ROLES = {"doc", "ref", "term", "download", "guilabel", "abbr", "menuselection", "numref"}
-_LINK_KINDS: dict[str, LinkKind] = {"doc": "page", "ref": "label", "download": "image"}
 _INLINE = re.compile(
     r"""(?x)
       ``(?P<literal>(?s:.{1,1000}?))``(?!`)
@@ -172,9 +173,8 @@ class _Reader:
         if "name" in node.options:
             self._builder.anchor(row, node.options["name"].lower())
         if name == "toctree":
-            for number, entry in enumerate(node.source_text.split("\n"), node.body_line):
-                if page := entry.strip().removesuffix(">").rpartition("<")[2]:
-                    self._builder.link(Link(number, page, "", "page"))
+            for link in toctree_links(node.source_text, node.body_line):
+                self._builder.link(link)
         self._has_include |= name == "include"
         if name in _SILENT:
             return
@@ -284,6 +284,7 @@ class _Reader:
             return self._substitutions.get(match["substitution"], match[0])
         if match["inline_target"]:
             self._defined.add(nodes.fully_normalize_name(match["inline_target"]))
+            self._builder.anchor(row, nodes.fully_normalize_name(match["inline_target"]))
             return f"_`{match['inline_target']}`"
         if not match["quoted"]:
             return match["bold"] or match["escaped"].strip()
@@ -297,9 +298,9 @@ class _Reader:
             if is_address:
                 self._builder.link(Link(row, "".join(target.split()), text))
                 self._defined.add(nodes.fully_normalize_name(text))
-            elif role in _LINK_KINDS and match["role"] in (role, f"std:{role}"):
-                shown = "" if role == "download" else text
-                self._builder.link(Link(row, " ".join(target.split()), shown, _LINK_KINDS[role]))
+            elif role in ROLE_LINKS and match["role"] in (role, f"std:{role}"):
+                shown = text if role in ("doc", "ref") else ""
+                self._builder.link(Link(row, " ".join(target.split()), shown, ROLE_LINKS[role]))
             elif match["underscores"] == "_" and not role:
                 self._references.append((row, target.removesuffix("_")))
             return text
