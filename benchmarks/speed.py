@@ -8,6 +8,7 @@ qmd, context-mode and rg are taken from PATH. Everything runs on a scratch copy,
 import argparse
 import compileall
 import importlib.util
+import json
 import os
 import random
 import re
@@ -38,6 +39,11 @@ def is_installed(tool: str) -> bool:
     if tool == "whoosh":
         return all(importlib.util.find_spec(module) for module in ("whoosh", "jieba"))
     return tool == "click" or shutil.which(tool) is not None
+
+
+def import_click(_: int) -> None:
+    """The least that any command can take."""
+    run(sys.executable, "-c", "import click")
 
 
 def copy_docs(source: Path, target: Path, copies: int) -> None:
@@ -79,7 +85,9 @@ class Bench:
             if queries:
                 yield from self.lookups(label, queries, any_word=label == "questions")
         yield from self.reading()
+        yield from self.hooks(self.questions or keywords)
         yield from self.other_commands(keywords)
+        yield self.new_worktrees(keywords[0])
 
     def compare(
         self, label: str, rounds: int, jobs: dict[str, Job], before: Job | None = None
@@ -164,7 +172,7 @@ class Bench:
                 cut[n % count],
             ),
             "rg": lambda n: run("rg", "-il", cut[n % count].replace(" ", "|"), self.root),
-            "click": lambda _: run(sys.executable, "-c", "import click"),
+            "click": import_click,
         }
         yield self.compare(f"cold lookup, {label}", 21, cold)
         yield self.over_mcp(
@@ -203,7 +211,7 @@ class Bench:
 
     def reading(self) -> Iterator[Row]:
         file = self.files[len(self.files) // 2]
-        floor: dict[str, Job] = {"click": lambda _: run(sys.executable, "-c", "import click")}
+        floor: dict[str, Job] = {"click": import_click}
         theirs: dict[str, Job] = {"qmd": lambda _: run("qmd", "get", f"qmd://c/{file}")}
         yield self.compare(
             "cold read", 15, {"docmap": lambda _: self.docmap("read", file), **theirs, **floor}
@@ -220,12 +228,48 @@ class Bench:
         yield self.compare("API read", 41, {"docmap": lambda _: self.docs.read(file)})
         yield self.compare("API card", 41, {"docmap": lambda _: self.docs.card(file)})
 
+    def hooks(self, prompts: list[str]) -> Iterator[Row]:
+        def send(number: int, event: dict[str, object]) -> None:
+            common = {"session_id": str(number), "cwd": str(self.root)}
+            run(DOCMAP, "hook", given=json.dumps(common | event))
+
+        def prompt(text: str) -> dict[str, object]:
+            return {"hook_event_name": "UserPromptSubmit", "prompt": text}
+
+        def read(name: str) -> dict[str, object]:
+            call = {"tool_name": "Read", "tool_input": {"file_path": str(self.root / name)}}
+            return {"hook_event_name": "PreToolUse", **call}
+
+        (self.root / "main.py").touch()
+        longest = max(self.files, key=lambda name: (self.root / name).stat().st_size)
+        jobs: dict[str, Job] = {
+            "hook, a prompt": lambda n: send(n, prompt(prompts[n % len(prompts)])),
+            "hook, a source file's read": lambda n: send(n, read("main.py")),
+            "hook, a long doc's read": lambda n: send(n, read(longest)),
+        }
+        for label, job in jobs.items():
+            yield self.compare(label, 21, {"docmap": job, "click": import_click})
+
+    def new_worktrees(self, query: str) -> Row:
+        """This makes the docs a git repo, and so comes last."""
+        git = ["git", "-C", self.root, "-c", "user.name=bench", "-c", "user.email=b@example.com"]
+        for command in (["init"], ["add", "-A"], ["commit", "-m", "docs"]):
+            run(*git, *command)
+        self.docmap("build")
+        return self.compare(
+            "first lookup in a new worktree",
+            3,
+            {"docmap": lambda n: run(DOCMAP, "-C", self.scratch / str(n), "lookup", "--", query)},
+            lambda n: run(*git, "worktree", "add", "--detach", self.scratch / str(n)),
+        )
+
     def other_commands(self, keywords: list[str]) -> Iterator[Row]:
         (query_set := self.scratch / "set.txt").write_text("\n".join(keywords), encoding="utf-8")
         commands = {
             f"gate, {len(keywords)} queries": ["gate", query_set],
             "check": ["check"],
             "floor": ["floor"],
+            "slim": ["slim"],
             "init --dry-run": ["init", "--dry-run"],
             "export llms.txt": ["export", "llms.txt"],
             "export prefix": ["export", "prefix", "--budget", 100_000],

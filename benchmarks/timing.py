@@ -26,9 +26,9 @@ def race(jobs: dict[str, Job], rounds: int, before: Job | None = None) -> dict[s
     return {name: median(taken) for name, taken in times.items()}
 
 
-def run(*command: object) -> None:
+def run(*command: object, given: str = "") -> None:
     """Exit status 1 is a search that found nothing, or a check that found something."""
-    done = subprocess.run(list(map(str, command)), capture_output=True, stdin=subprocess.DEVNULL)
+    done = subprocess.run(list(map(str, command)), capture_output=True, input=given.encode())
     if done.returncode not in (0, 1) or b"Traceback" in done.stderr:
         raise SystemExit(f"{command} failed: {done.stderr.decode(errors='replace')}")
 

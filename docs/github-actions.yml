@@ -17,6 +17,14 @@ jobs:
       - run: pip install "$DOCMAP_SOURCE"
         env:
           DOCMAP_SOURCE: ${{ vars.DOCMAP_SOURCE }}
+      - uses: actions/cache@v4
+        with:
+          path: ${{ runner.temp }}/docmap-index
+          key: docmap-${{ github.sha }}
+          restore-keys: docmap-
       - run: docmap check
+        env:
+          DOCMAP_INDEX_FROM: ${{ runner.temp }}/docmap-index
       - run: docmap gate
         if: ${{ !cancelled() }}
+      - run: rm -rf "$RUNNER_TEMP/docmap-index" && cp -r .docmap "$RUNNER_TEMP/docmap-index"
