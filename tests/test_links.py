@@ -300,3 +300,12 @@ def test_no_fix_is_offered_that_could_lead_astray(repo, files, old, new):
     repo.commit(CONFIG | files | {old: BODY}).git("mv", old, new)
     [failure] = check_docs(repo.docs).failures
     assert failure.fix == ""
+
+
+def test_a_reference_to_code_is_a_plugins_to_resolve_unless_it_was_defined(repo):
+    page = "[Agent][pkg.agent.Agent], [the package][pkg], [the site][site.home], [docs][d]\n\n"
+    page += "[d]: https://example.com/docs\n"
+    repo.commit(CONFIG | {"a.md": page + "[site.home]: https://example.com\n"})
+    report = check_docs(repo.docs)
+    assert (report.failures, report.notes) == ([], [])
+    assert dead(repo.write({"a.md": page})) == ["site.home"]

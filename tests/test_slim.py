@@ -263,3 +263,12 @@ def test_a_file_without_blank_lines(repo):
 def test_a_link_that_it_cannot_mend_is_named(repo):
     repo.write({"AGENTS.md": FILE, "notes/a.md": "See [[AGENTS#Mail]].\n"})
     assert slim(repo)["notes"] == ["notes/a.md links to text that moves. Mend that by hand."]
+
+
+@pytest.mark.parametrize("lead_in", ["All changes need to:", "**每次改动都需要：**"])
+def test_the_items_that_complete_an_order_stay_however_long(repo, lead_in):
+    items = "".join(f"- suit the {tour(topic, 4).replace('\n', '')}\n" for topic in "abcd")
+    repo.commit({"AGENTS.md": f"# Shop\n\n## Changes\n\n{lead_in}\n\n{items}\n{ARCHITECTURE}"})
+    slim(repo, "--write", "--to", 4000)
+    assert items in repo.text("AGENTS.md")
+    assert "Billing" in moved_text(repo)

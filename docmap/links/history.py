@@ -31,6 +31,8 @@ class History:
         self._questions = 0
         self._renames = cache(self._renames_in)
         self._version = cache(self._read_version)
+        self._former_lines = cache(self._former_lines_of)
+        self._label_changes = cache(self._changes_to_labels)
 
     @cached_property
     def deleted(self) -> dict[str, str]:
@@ -81,18 +83,23 @@ class History:
         commit = self.deleted[deleted]
         return self._version(f"{commit}^" if commit else "HEAD", deleted)
 
-    def once_held(self, text: str, folder: str) -> bool:
-        return bool(
-            self._ask(
-                "log",
-                "-1",
-                "--format=%h",
-                *_NO_DRIVERS,
-                f"-S{text}",
-                "--",
-                f":(literal){folder or '.'}",
-            )
-        )
+    def once_had_title(self, title: str, path: str) -> bool:
+        return title.lower() in self._former_lines(path)
+
+    def once_defined(self, reference: str, path: str) -> bool:
+        return f"[{reference.lower()}" in self._former_lines(path)
+
+    def _former_lines_of(self, path: str) -> set[str]:
+        """As far as they name something: a title whole, and a link's definition by its label."""
+        rows = (row for old in self.versions(path) for row in old.text.rows)
+        return {row.strip().lower().partition("]:")[0] for row in rows}
+
+    def once_had_label(self, label: str, folder: str) -> bool:
+        return f".. _{label}:" in self._label_changes(folder)
+
+    def _changes_to_labels(self, folder: str) -> str:
+        options = (*_NO_DRIVERS, "--format=", "-p", "-U0", r"-G\.\. _.*:")
+        return self._ask("log", f"-{_COMMITS}", *options, "--", f":(literal){folder or '.'}")
 
     @cached_property
     def _changes(self) -> dict[str, list[tuple[int, str]]]:

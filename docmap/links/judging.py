@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cache, cached_property
 
 from docmap.links.anchor_judging import AnchorJudge
 from docmap.links.finding import Finding
@@ -18,12 +18,15 @@ from docmap.scan.formats import DOC_SUFFIXES
 from docmap.scan.kinds import is_dated_record, is_markdown
 
 _SPHINX_LABELS = ("genindex", "modindex", "py-modindex", "search")
+_DEFINITION = re.compile(r"\s*\[([^\]^]+)\]:")
+_QUALIFIED_NAME = re.compile(r"`?[A-Za-z_]\w*(?:(?:\.|::)\w+)+(?:\(\))?`?")
 
 
 class Judge:
     def __init__(self, tree: Tree, pages: Pages, history: History) -> None:
         self._tree, self._pages, self._history = tree, pages, history
         self._anchors = AnchorJudge(pages, history)
+        self._references = cache(self._references_of)
 
     def findings_in(self, source: str) -> Iterator[Finding]:
         for link in self._pages.links_in(source):
@@ -141,25 +144,32 @@ class Judge:
         ):
             return None
         is_doubtful = site.has_foreign_labels or site.makes_pages
-        if is_doubtful and not self._history.once_held(f".. _{link.target}:", site.root):
+        if is_doubtful and not self._history.once_had_label(link.target, site.root):
             return None
         return Finding(source, link, "no doc has that label", True)
 
     def _undefined(self, link: Link, source: str, site: Site) -> Finding | None:
         finding = Finding(source, link, "nothing defines that reference", True)
         if not is_markdown(source):
-            title = f"\n{link.target}\n"
-            return (
-                None
-                if site.has_foreign_labels and not self._history.once_held(title, source)
-                else finding
+            is_dead = not site.has_foreign_labels or self._history.once_had_title(
+                link.target, source
             )
-        rows, definition = self._pages.text(source).rows, f"[{link.target}]:"
+            return finding if is_dead else None
+        definitions, names_code = self._references(source)
         # A template's tag may make a definition that is none to us.
-        is_defined = any(row.lstrip().lower().startswith(definition.lower()) for row in rows)
-        if is_defined or site.has_foreign_labels or self._pages.outlines[source].includes:
+        if link.target.lower() in definitions or self._pages.outlines[source].includes:
             return None
-        uses_references = any(re.match(r" {0,3}\[[^\]^]+\]: ", row) for row in rows)
-        if uses_references or self._history.once_held(definition, source):
+        if self._history.once_defined(link.target, source):
+            return finding
+        if site.has_foreign_labels or names_code:
+            return None
+        if definitions:
             return finding
         return None if is_dated_record(source) else finding._replace(is_certain=False)
+
+    def _references_of(self, source: str) -> tuple[set[str], bool]:
+        """The labels that it defines; and whether it refers to code, for a plugin to resolve."""
+        rows = self._pages.text(source).rows
+        defined = {found[1].lower() for row in rows if (found := _DEFINITION.match(row))}
+        undefined = (link for link in self._pages.links_in(source) if link.kind == "undefined")
+        return defined, any(_QUALIFIED_NAME.fullmatch(link.target) for link in undefined)

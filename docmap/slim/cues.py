@@ -25,6 +25,10 @@ _MODAL = re.compile(
     r"(?i)\b(?:must|never|shall|should(?: not|n[’']t)|do not|don[’']t|may not|not allowed"
     r"|forbidden|prohibited|not permitted|cannot)\b|不能|不可|应当|只能|只允许"
 )
+_OPENS_ORDERS = re.compile(
+    r"(?i)(?:\b(?:must|never|always|shall|should|(?:needs?|ha(?:ve|s)|required) to)(?: not)?"
+    r"|\bdo not|必须|禁止|不得|不要|需要|应当)[*_]*[:：]\W*$"
+)
 _ADVICE = re.compile(
     r"(?i)^[\W\d_]*(?:use|prefer|keep|run|add|write|put|follow|update|check|ensure|treat|name|ask"
     r"|reject|make|create|document|declare|define|call|pass|set|move|split|extract|choose|match"
@@ -94,6 +98,11 @@ def _force(sentence: str) -> Force:
     if _MODAL.search(prose):
         return Force.MODAL
     return Force.ADVICE if _ADVICE.search(prose) else Force.NONE
+
+
+def opens_orders(lead_in: str) -> bool:
+    """After "Every change must:", each item is the rest of an order, however it is worded."""
+    return _OPENS_ORDERS.search(lead_in[-_LONGEST_RULE:]) is not None
 
 
 def speaks_of_committing(text: str) -> bool:

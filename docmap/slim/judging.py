@@ -19,7 +19,8 @@ _COMMANDS_PULL = 0.35
 _OPENING_PULL = 0.5
 _RULE_PULL = 0.6
 
-Setting = Literal["", "rules", "commands", "reference"]  # what the headings above a part announce
+# What the headings or the lead-in above a part announce.
+Setting = Literal["", "orders", "rules", "commands", "reference"]
 
 
 class Verdict(NamedTuple):
@@ -59,7 +60,7 @@ def judge(root: Part, lines: list[str], overruled: dict[Part, bool]) -> dict[Par
             within = part
         why = cues.reference_kind(within.title) if within else _kind_by_form(part)
         if part.kind == "lead" and fixed:
-            setting = "rules"
+            setting = "orders" if cues.opens_orders(part.text) else "rules"
         elif part is not top or cues.speaks_of_committing(part.title):  # a title covers too much
             setting = _setting_under(part, setting, why == cues.HISTORY)
         inner = [visit(child, setting, within) for child in part.children]
@@ -109,16 +110,18 @@ def movable(part: Part, verdicts: dict[Part, Verdict]) -> Iterator[Part]:
 def _is_constraint(part: Part, size: int, sentences: list[cues.Sentence], setting: Setting) -> bool:
     if part.kind in ("file", "section", "tag", "list", "fixed"):
         return part.kind == "fixed"
-    if is_pointer(part.text):
+    if is_pointer(part.text) or (setting == "orders" and part.kind == "item"):
+        return True
+    if part.kind == "lead" and setting != "reference" and cues.opens_orders(part.text):
         return True
     if any(cues.speaks_of_committing(one.text) for one in sentences) and size < 2 * _LONG:
         return True
     if part.kind == "code":
-        return setting == "rules" and size < _LONG and not _is_tree(part)
+        return setting in ("rules", "orders") and size < _LONG and not _is_tree(part)
     total = sum(len(one.text) for one in sentences) or 1
     orders = sum(one.reach for one in sentences if one.force is Force.ORDER) / total
     rules = sum(one.reach for one in sentences if one.is_rule) / total
-    if setting == "rules":
+    if setting in ("rules", "orders"):
         return size < _LONG or rules >= _ORDERS
     if setting == "reference":  # a manual says "must" of its parameters
         return orders >= _MOSTLY
