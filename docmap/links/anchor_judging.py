@@ -4,7 +4,7 @@ import re
 from functools import cache
 
 from docmap.filenames import composed
-from docmap.links.anchors import heading_ids, loose
+from docmap.links.anchors import has_own_id, heading_ids, loose
 from docmap.links.finding import Finding
 from docmap.links.history import History
 from docmap.links.moves import moved_heading, retargeted
@@ -19,6 +19,7 @@ _UNJUDGED = re.compile(
     r"(top|readme|_|L[0-9]+(-L[0-9]+)?)$|[/!?:^]|fn(ref)?[:0-9-]|user-content-|__[a-z]+[_-][0-9]|.*="
 )
 _PLAIN_TITLE = re.compile(r"[^<>{}\[\]*:\\]*")  # whose id we are sure to work out right
+_HONOUR_OWN_IDS = ("MkDocs", "Docusaurus", "VitePress", "Hugo", "Jekyll")
 _MAX_INCLUDED = 3  # levels
 
 
@@ -36,6 +37,8 @@ class AnchorJudge:
         is_alike = site is GITHUB or self._pages.site_of(path).name == site.name
         slugs: Slugs = site.slugs if is_markdown(path) and is_alike else "any"
         ids, anchor = self._pages.exact_ids(path, slugs), composed(anchor)
+        if is_alike and site.name in _HONOUR_OWN_IDS and self._gave_way_to_own_id(path, anchor):
+            return self._misspelled(link, source, path, anchor, site)
         if anchor in ids or (not site.minds_case and anchor.lower() in map(str.lower, ids)):
             return None
         shown, is_whole = self._shown_by(path, _MAX_INCLUDED)
@@ -50,6 +53,19 @@ class AnchorJudge:
         if new and (new_id := self._id_of(*new, site)):
             fix = retargeted(link, source, source, file, file if new[0] == path else new[0], new_id)
         return Finding(source, link, "no such anchor", True, fix)
+
+    def _gave_way_to_own_id(self, path: str, anchor: str) -> bool:
+        """Whether only GitHub has the anchor, since it takes no notice of a heading's `{#id}`."""
+        outline = self._pages.outlines[path]
+        if anchor not in outline.anchors or not is_markdown(path):
+            return False
+        section = outline.sections[self._pages.any_ids(path).get(loose(anchor), -1)]
+        if outline.anchors[anchor] != section.line or not has_own_id(section):
+            return False
+        is_made_elsewhere = any(loose(one.anchor) == loose(anchor) for one in outline.sections)
+        text = "\n".join(self._pages.text(path).rows)
+        is_typed = re.search(rf"""(=["']?|\{{:? ?#){re.escape(anchor)}\b""", text)
+        return not (is_made_elsewhere or is_typed or self._shown_by(path, _MAX_INCLUDED)[0][1:])
 
     def _may_lie_elsewhere(self, path: str, anchor: str, site: Site) -> bool:
         """As another part of an AsciiDoc book, as a label of MyST's, or as the id of a tab."""

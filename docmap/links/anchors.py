@@ -7,7 +7,7 @@ from html import escape
 
 from docmap.filenames import composed
 from docmap.links.sites import Slugs
-from docmap.scan.document import Outline
+from docmap.scan.document import Outline, Section
 from docmap.scan.slugs import Slugger, github_slug
 
 _DOCSIFY_DROPS = r"""[\u2000-\u206f\u2e00-\u2e7f\\'!"#$%&()*+,./:;<=>?@\[\]^`{|}~]"""
@@ -50,12 +50,14 @@ def heading_ids(outline: Outline, slugs: Slugs) -> list[str]:
     if slugs == "mkdocs":
         slugger.unique("")  # so that a heading with no ASCII in it becomes `_1`
     for section in outline.sections:
-        is_automatic = re.fullmatch(
-            rf"{re.escape(github_slug(section.title))}(-\d+)?", section.anchor
-        )
-        wanted = _SLUGS[slugs](section.title) if is_automatic else section.anchor
+        wanted = section.anchor if has_own_id(section) else _SLUGS[slugs](section.title)
         ids.append(slugger.unique(wanted) if section.level else "")
     return ids
+
+
+def has_own_id(section: Section) -> bool:
+    """As in `## Title {#id}`, which leaves it without the id that its title would give."""
+    return not re.fullmatch(rf"{re.escape(github_slug(section.title))}(-\d+)?", section.anchor)
 
 
 def exact_ids(outline: Outline, slugs: Slugs) -> set[str]:

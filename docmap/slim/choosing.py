@@ -9,11 +9,12 @@ from typing import NamedTuple
 from docmap.hosts.floor import Floor
 from docmap.scan.markdown.parts import Part
 from docmap.slim.judging import movable
-from docmap.slim.pointers import LONGEST_POINTER
+from docmap.slim.pointers import LONGEST_POINTER, is_pointer
 from docmap.slim.sources import Source
 
 _PLAIN_REFERENCE = 0.15  # the reluctance below which text is not missed on every turn
 _NEARLY_A_RULE = 0.45
+_SCRAP = 500  # characters; what is left reads worse for want of it
 _SMALL_FILE = 2000  # characters; it is not what makes a floor high, and is likely all rules
 
 
@@ -27,6 +28,7 @@ class Cut(NamedTuple):
     is_named: bool  # its title or form says that it is reference
     topic: object  # those of one topic leave one pointer between them
     make: Callable[[], object]
+    is_leftover: bool = False  # an earlier run has been through its topic
 
 
 @dataclass
@@ -65,6 +67,7 @@ def cuts_in(source: Source) -> Iterator[Cut]:
     for number, topic in enumerate(source.topics()):
         parts = [part for top in topic for part in _movable(top, source)]
         is_worth_it = sum(source.verdicts[part].size for part in parts) > 1.5 * LONGEST_POINTER
+        is_leftover = any(is_pointer(part.text) for top in topic for part in top.walk())
         # A manual goes as one, even where a rule in the middle of it stays.
         groups: dict[object, list[Part]] = defaultdict(list)
         for part in parts:
@@ -82,6 +85,7 @@ def cuts_in(source: Source) -> Iterator[Cut]:
                 is_named=bool(source.verdicts[group[0]].why),
                 topic=(source, number),
                 make=partial(source.moved.update, group),
+                is_leftover=is_leftover,
             )
 
 
@@ -112,14 +116,15 @@ def choose(cuts: Iterable[Cut], floors: Sequence[Floor], aim: int, shell_room: i
             ledger.enter(cut, 1)
             chosen.append(cut)
     # A large cut late on may have made room for earlier ones. And where the aim is out of reach
-    # whatever moves, text that is nearly a rule is not worth moving for it.
+    # whatever moves, neither a scrap nor text that is nearly a rule is worth moving for it.
     hopeless = [excess for excess in ledger.excesses if excess.is_over]
     ledger.excesses = [excess for excess in ledger.excesses if not excess.is_over]
     for cut in reversed(chosen):
         ledger.enter(cut, -1)
         is_plain = cut.is_named and cut.reluctance < _PLAIN_REFERENCE
-        helps = cut.reluctance < _NEARLY_A_RULE and any(cut.path in e.copies for e in hopeless)
-        if cut.is_ordered or is_plain or helps or ledger.needs(cut):
+        is_cheap = cut.reluctance < _NEARLY_A_RULE and len(cut.text) >= _SCRAP
+        helps = is_cheap and any(cut.path in excess.copies for excess in hopeless)
+        if cut.is_ordered or ledger.needs(cut) or ((is_plain or helps) and not cut.is_leftover):
             ledger.enter(cut, 1)
             cut.make()
 
