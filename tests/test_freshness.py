@@ -146,3 +146,11 @@ def test_a_much_edited_index_ranks_as_a_fresh_one(repo):
     edited = list(map(repo.docs.explain, queries))
     shutil.rmtree(repo.root / ".docmap")
     assert list(map(DocMap(repo.root).explain, queries)) == edited
+
+
+@pytest.mark.parametrize("name", ["docs/plot.py", "src/new/README.md"])
+def test_a_new_source_file_or_excluded_folder_costs_no_update(repo, name):
+    repo.commit(DOC | {"docmap.yaml": "exclude: [src/]\n", "src/main.py": ""}).docs.build()
+    commit = repo.text(".docmap/index/meta.json")
+    assert "docs/a.md" in repo.write({name: "walrus"}).run("lookup", "walrus").stdout
+    assert repo.text(".docmap/index/meta.json") == commit

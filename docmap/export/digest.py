@@ -2,7 +2,6 @@
 
 from bisect import bisect_right
 from collections.abc import Iterator
-from itertools import accumulate
 from typing import NamedTuple
 
 from docmap.refs import section_ref
@@ -31,16 +30,23 @@ class Digest:
                 texts[0] = f"{heading}\n{texts[0]}"
             self._lines += [_Line(turn, number, text) for turn, text in enumerate(texts)]
         self._lines.sort()
-        self._costs = list(accumulate(count_tokens(line.text + "\n") for line in self._lines))
+        self._card_cost = count_tokens(self._card)
+        self._costs = [0]  # of the first so many lines, counted only as far as they are wanted
 
     def at(self, share: float) -> tuple[str, str]:
         """The card and the text, in about `share` of the asset's size."""
         count = len(self._lines)
         if share < 1:
-            count = bisect_right(self._costs, self.size * share - count_tokens(self._card))
+            count = self._lines_within(self.size * share - self._card_cost)
         card = self._card + self._lines[0].text if count else self._card
         body = [line.text for line in sorted(self._lines[1:count], key=lambda line: line.section)]
         return card, "\n".join([f"== {self._path}", *body]) if body else ""
+
+    def _lines_within(self, tokens: float) -> int:
+        costs = self._costs
+        while costs[-1] <= tokens and len(costs) <= len(self._lines):
+            costs.append(costs[-1] + count_tokens(self._lines[len(costs) - 1].text + "\n"))
+        return max(0, bisect_right(costs, tokens) - 1)
 
 
 def _texts(blocks: list[Block]) -> Iterator[str]:

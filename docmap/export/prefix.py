@@ -74,16 +74,14 @@ def make_prefix(
     rest = _fit(volatile, volatile_size / ratio if ratio > 1 else float("inf"))
     if budget:
         room = budget - count_tokens(BOUNDARY) - 2
-        if count_tokens(cached) + count_tokens(rest) > room:
+        cached_size, rest_size = count_tokens(cached), count_tokens(rest)
+        if cached_size + rest_size > room:
             # In tenths, so that an edit to a volatile doc seldom moves the cached part.
             spared = -(-10 * volatile_size // (steady_size + volatile_size + 1)) / 10
             cached = _fit(
-                steady,
-                min(count_tokens(cached), room * (1 - min(0.9, spared))),
-                _OPENING,
-                strict=True,
+                steady, min(cached_size, room * (1 - min(0.9, spared))), _OPENING, strict=True
             )
-            rest = _fit(volatile, min(count_tokens(rest), room - count_tokens(cached)), strict=True)
+            rest = _fit(volatile, min(rest_size, room - count_tokens(cached)), strict=True)
     elif ratio > 1 and not tier and count_tokens(cached) > 1.1 * steady_size / ratio:
         notes.append("the cards alone exceed that ratio; a --budget may leave files out")
     if tier and count_tokens(cached) < tier:
