@@ -27,7 +27,9 @@ _BACKLOG = 32  # results that may wait for the writer
 def preparing(root: str, jobs: list[Job]) -> Iterator[Iterator[Prepared]]:
     """Start on the files at once. The results come in any order."""
     total_size = sum(job.size for job in jobs)
-    count = min(os.cpu_count() or 1, _MAX_WORKERS, total_size // _BYTES_PER_WORKER, len(jobs))
+    count = min(
+        os.process_cpu_count() or 1, _MAX_WORKERS, total_size // _BYTES_PER_WORKER, len(jobs)
+    )
     if not (count and sys.executable):
         yield _prepare_here(root, jobs)
         return

@@ -14,7 +14,6 @@ from docmap.slim.sources import Source
 
 _PLAIN_REFERENCE = 0.15  # the reluctance below which text is not missed on every turn
 _NEARLY_A_RULE = 0.45
-_SCRAP = 500  # characters; what is left reads worse for want of it
 _SMALL_FILE = 2000  # characters; it is not what makes a floor high, and is likely all rules
 
 
@@ -116,14 +115,13 @@ def choose(cuts: Iterable[Cut], floors: Sequence[Floor], aim: int, shell_room: i
             ledger.enter(cut, 1)
             chosen.append(cut)
     # A large cut late on may have made room for earlier ones. And where the aim is out of reach
-    # whatever moves, neither a scrap nor text that is nearly a rule is worth moving for it.
+    # whatever moves, text that is nearly a rule is not worth moving for it.
     hopeless = [excess for excess in ledger.excesses if excess.is_over]
     ledger.excesses = [excess for excess in ledger.excesses if not excess.is_over]
     for cut in reversed(chosen):
         ledger.enter(cut, -1)
         is_plain = cut.is_named and cut.reluctance < _PLAIN_REFERENCE
-        is_cheap = cut.reluctance < _NEARLY_A_RULE and len(cut.text) >= _SCRAP
-        helps = is_cheap and any(cut.path in excess.copies for excess in hopeless)
+        helps = cut.reluctance < _NEARLY_A_RULE and any(cut.path in e.copies for e in hopeless)
         if cut.is_ordered or ledger.needs(cut) or ((is_plain or helps) and not cut.is_leftover):
             ledger.enter(cut, 1)
             cut.make()
