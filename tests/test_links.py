@@ -312,7 +312,7 @@ def test_a_reference_to_code_is_a_plugins_to_resolve_unless_it_was_defined(repo)
 
 
 def test_a_heading_with_an_id_of_its_own_has_no_other_whatever_makes_the_slugs(repo):
-    page = "# B\n\n## Tags { #labels }\n\n## A & B\n"
+    page = "# B\n\n## Tags { #labels }\n\n## A & B\n\n## More { #tags-2 }\n"
     files = {"mkdocs.yml": "INHERIT: base.yml\n", "docs/b.md": page}
     repo.write(CONFIG | files | {"docs/a.md": links("b.md#tags", "b.md#labels", "b.md#a-b")})
     assert dead(repo) == ["b.md#tags"]

@@ -64,7 +64,7 @@ class AnchorJudge:
             return False
         is_made_elsewhere = any(loose(one.anchor) == loose(anchor) for one in outline.sections)
         text = "\n".join(self._pages.text(path).rows)
-        is_typed = re.search(rf"""(=["']?|\{{:? ?#){re.escape(anchor)}\b""", text)
+        is_typed = re.search(rf"""(=["']?|\{{:? ?#){re.escape(anchor)}(?![\w-])""", text)
         return not (is_made_elsewhere or is_typed or self._shown_by(path, _MAX_INCLUDED)[0][1:])
 
     def _may_lie_elsewhere(self, path: str, anchor: str, site: Site) -> bool:
