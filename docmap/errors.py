@@ -22,4 +22,4 @@ def did_you_mean(wanted: str, known: Iterable[str]) -> str:
     choices = list(known)
     if nearest := get_close_matches(wanted, choices, n=1):
         return f"Did you mean {nearest[0]!r}?"
-    return f"Use one of: {', '.join(choices)}."
+    return f"Use one of: {', '.join(choices)}." if choices else "There is none to choose from."
