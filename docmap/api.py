@@ -98,13 +98,10 @@ class DocMap:
         kind: Strings = None,
     ) -> Reply:
         """The sections that best answer `query`. `terms` are words that the docs likely use."""
-        from docmap.lookup.reply import compose
-        from docmap.lookup.rot import with_gone_paths
 
         def job(snapshot: Snapshot) -> Reply:
             tokens = _budget(budget, snapshot.manifest.config.budgets.lookup)
-            reply = compose(self._answer(query, terms, path, kind, tokens, snapshot), tokens)
-            return with_gone_paths(reply, tokens, self.root, self.index_location)
+            return self._reply(self._answer(query, terms, path, kind, tokens, snapshot), tokens)
 
         return self._use(job)
 
@@ -136,14 +133,11 @@ class DocMap:
     ) -> tuple[Reply, str]:
         """`lookup` and `explain` from one search."""
         from docmap.lookup.explain import explain
-        from docmap.lookup.reply import compose
-        from docmap.lookup.rot import with_gone_paths
 
         def job(snapshot: Snapshot) -> tuple[Reply, str]:
             tokens = _budget(budget, snapshot.manifest.config.budgets.lookup)
             answer = self._answer(query, terms, path, kind, tokens, snapshot)
-            reply = with_gone_paths(compose(answer, tokens), tokens, self.root, self.index_location)
-            return reply, explain(answer)
+            return self._reply(answer, tokens), explain(answer)
 
         return self._use(job)
 
@@ -267,6 +261,12 @@ class DocMap:
         filters = [[] if folder_tag("") in places else places, list(map(kind_tag, _listed(kind)))]
         lookup = Lookup(query, " ".join(_listed(terms)), list(filter(None, filters)), budget)
         return answer(lookup, snapshot)
+
+    def _reply(self, answer: Answer, tokens: int) -> Reply:
+        from docmap.lookup.reply import compose
+        from docmap.lookup.rot import with_gone_paths
+
+        return with_gone_paths(compose(answer, tokens), tokens, self.root, self.index_location)
 
     def _named(self, typed: str, snapshot: Snapshot, otherwise: NotFoundError) -> str:
         from docmap.places.names import place_named

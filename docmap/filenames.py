@@ -23,6 +23,11 @@ def relative_to(folder: str, path: str) -> str:
         return path
 
 
+def folder_of(path: str) -> str:
+    """With its final slash; empty for the root."""
+    return path[: path.rfind("/") + 1]
+
+
 def folders_to(path: str) -> list[str]:
     """Outermost first: `a/b/c.md` gives `a/` and `a/b/`."""
     return [path[: end + 1] for end, letter in enumerate(path) if letter == "/"]

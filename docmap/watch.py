@@ -16,7 +16,7 @@ from watchdog.observers.api import BaseObserver
 from docmap.api import DocMap
 from docmap.config import CONFIG_FILE
 from docmap.errors import DocmapError
-from docmap.filenames import folders_to
+from docmap.filenames import folder_of, folders_to
 from docmap.index.locations import INDEX_FOLDER
 from docmap.index.manifest import Manifest
 from docmap.scan.formats import format_of
@@ -156,5 +156,5 @@ def _plan(root: str, listed: set[str]) -> Plan:
     return {
         folder: folder not in on_the_way
         for folder in sorted(folders)
-        if folder[: folder.rstrip("/").rfind("/") + 1] in on_the_way
+        if folder_of(folder.rstrip("/")) in on_the_way
     }

@@ -22,7 +22,7 @@ class Effect(NamedTuple):
 
 
 def effect_of(changes: Mapping[str, str], files: Files) -> Effect:
-    hosts = _hosts(files)
+    hosts = every_host(files)
     growth, hidden = 0, []
     for old, new in zip(audit(files, hosts), audit(files.changed(changes), hosts), strict=True):
         growth = max(growth, new.characters - old.characters)
@@ -32,7 +32,7 @@ def effect_of(changes: Mapping[str, str], files: Files) -> Effect:
 
 
 def files_with_a_block(files: Files) -> list[str]:
-    loads = [load for host in _hosts(files) for load in host.loads]
+    loads = [load for host in every_host(files) for load in host.loads]
     names = [load.glob for load in loads if "*" not in load.glob and not is_in_a_home(load.glob)]
     matches = (files.matches(files.root, name) for name in dict.fromkeys(names))
     found = [files.read(file) for some in matches for file in some]
@@ -49,5 +49,6 @@ def default_shell_file(files: Files) -> str:
     return next(filter(may_be_written, hidden), USUAL_FILE)
 
 
-def _hosts(files: Files) -> list[Host]:
+def every_host(files: Files) -> list[Host]:
+    """As the repo sets them up, whichever of them its config names."""
     return [configured(host, files.root, with_home=False) for host in HOSTS]

@@ -78,6 +78,12 @@ def _copilot_hook(event: str, command: str, timeout: int) -> list[Setting]:
     return _versioned_hook(file, event, type="command", command=command, timeoutSec=timeout)
 
 
+# The editor and the command line read the same file of hooks.
+_COPILOT_HOOK = _copilot_hook("agentStop", HOOK_COMMAND, 60)
+_COPILOT_PROMPT_HOOK = _copilot_hook("UserPromptSubmit", _FLAT, 10)
+_COPILOT_READ_HOOK = _copilot_hook("PreToolUse", _FLAT, 10)
+
+
 HOSTS = (
     Host(
         key="dsh",
@@ -251,9 +257,9 @@ HOSTS = (
         skills=_skills(".github", ".claude", ".agents", verified=False),
         # A team's members use the editor and the command line alike, so both are wired.
         mcp=[Setting(".vscode/mcp.json", ("servers", "docmap"), _STDIO), _COPILOT_SERVER],
-        hook=_copilot_hook("agentStop", HOOK_COMMAND, 60),
-        prompt_hook=_copilot_hook("UserPromptSubmit", _FLAT, 10),
-        read_hook=_copilot_hook("PreToolUse", _FLAT, 10),
+        hook=_COPILOT_HOOK,
+        prompt_hook=_COPILOT_PROMPT_HOOK,
+        read_hook=_COPILOT_READ_HOOK,
         approval="trust the workspace and the docmap server, and allow its tools when asked.",
     ),
     Host(
@@ -271,9 +277,9 @@ HOSTS = (
         ],
         skills=_skills(".github", ".claude", ".agents", verified=False),
         mcp=[_COPILOT_SERVER],
-        hook=_copilot_hook("agentStop", HOOK_COMMAND, 60),
-        prompt_hook=_copilot_hook("UserPromptSubmit", _FLAT, 10),
-        read_hook=_copilot_hook("PreToolUse", _FLAT, 10),
+        hook=_COPILOT_HOOK,
+        prompt_hook=_COPILOT_PROMPT_HOOK,
+        read_hook=_COPILOT_READ_HOOK,
         approval="trust the folder, and allow docmap's tools when asked.",
     ),
     Host(

@@ -11,13 +11,12 @@ from docmap.links.history import History
 from docmap.links.moves import retargeted
 from docmap.links.pages import Pages, last_part
 from docmap.links.resolving import Wanted, wanted_by
-from docmap.links.sites import OBSIDIAN, SPHINX, Site
+from docmap.links.sites import OBSIDIAN, SPHINX, SPHINX_PAGES, Site
 from docmap.links.tree import Tree
 from docmap.scan.document import Link
 from docmap.scan.formats import DOC_SUFFIXES
 from docmap.scan.kinds import is_dated_record, is_markdown
 
-_SPHINX_LABELS = ("genindex", "modindex", "py-modindex", "search")
 _DEFINITION = re.compile(r"\s*\[([^\]^]+)\]:")
 _QUALIFIED_NAME = re.compile(r"`?[A-Za-z_]\w*(?:(?:\.|::)\w+)+(?:\(\))?`?")
 
@@ -140,7 +139,7 @@ class Judge:
             site.name != SPHINX
             or re.search("^!|:", label)
             or label in known
-            or label in _SPHINX_LABELS
+            or label in SPHINX_PAGES
         ):
             return None
         is_doubtful = site.has_foreign_labels or site.makes_pages

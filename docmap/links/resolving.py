@@ -7,8 +7,17 @@ from collections.abc import Sequence
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from docmap.filenames import composed, folders_to
-from docmap.links.sites import ANTORA, GITHUB, HUGO, OBSIDIAN, SPHINX, Site, in_source_language
+from docmap.filenames import composed, folder_of, folders_to
+from docmap.links.sites import (
+    ANTORA,
+    GITHUB,
+    HUGO,
+    OBSIDIAN,
+    SPHINX,
+    SPHINX_PAGES,
+    Site,
+    in_source_language,
+)
 from docmap.scan.document import Link
 from docmap.scan.formats import DOC_SUFFIXES
 
@@ -68,7 +77,7 @@ def _split(written: str, site: Site) -> tuple[str, str]:
 def _addressed(location: str, anchor: str, source: str, site: Site) -> Wanted | None:
     if "://" in (location := _unaliased(location, site)):
         return None
-    folder = source[: source.rfind("/") + 1]
+    folder = folder_of(source)
     is_absolute = location.startswith(("/", "@site/"))
     starts = [site.root, *site.tops, ""] if is_absolute else [folder, *site.bases]
     is_file = _names_a_file(location)
@@ -151,7 +160,7 @@ def _named_page(location: str, anchor: str, source: str, site: Site) -> Wanted |
     """As Sphinx's `:doc:` and toctree, Hugo's `ref` and Jekyll's `link` name one."""
     if location == "self":
         return None
-    start = site.root if location.startswith("/") else source[: source.rfind("/") + 1]
+    start = site.root if location.startswith("/") else folder_of(source)
     paths = _pages_at(_normal(start + location.lstrip("/")), site)
     if site.name == HUGO:  # it also finds a page anywhere by its name
         ending = location.strip("/")
@@ -163,7 +172,7 @@ def _named_page(location: str, anchor: str, source: str, site: Site) -> Wanted |
             route=location,
             originals=_originals(paths, site),
         )
-    is_built_in = location.lstrip("/") in ("genindex", "modindex", "py-modindex", "search")
+    is_built_in = location.lstrip("/") in SPHINX_PAGES
     is_certain = site.name in (SPHINX, "Jekyll") and not (is_built_in or site.makes_pages)
     return Wanted(paths, anchor, is_certain)
 

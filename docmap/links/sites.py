@@ -40,6 +40,7 @@ class Site(NamedTuple):
 
 GITHUB = Site("GitHub", "", slugs="github", has_routes=False)
 OBSIDIAN, SPHINX, ANTORA, HUGO = "Obsidian", "Sphinx", "Antora", "Hugo"
+SPHINX_PAGES = ("genindex", "modindex", "py-modindex", "search")  # built in, each with a label
 
 _MKDOCS_PAGE_MAKERS = (
     r"gen-files|api-?autonav|monorepo|multirepo|autolinks|ezlinks|roamlinks|^hooks:"

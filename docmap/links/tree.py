@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from functools import cached_property
 
-from docmap.filenames import composed, folders_to
+from docmap.filenames import composed, folder_of, folders_to
 from docmap.git import git
 from docmap.scan.kinds import DEPENDENCY_FOLDERS
 
@@ -22,7 +22,8 @@ class Tree:
         # Tracked, but not on the disk. What a sparse checkout leaves out is not among them.
         self.removed = {path for state, path in entries if state == "R"}
         self.files = {path.rstrip("/") for _, path in entries} - self.removed or set(_walk(root))
-        self.folders = {""} | {f[:-1] for parent in self._parents() for f in folders_to(parent)}
+        parents = set(map(folder_of, self.files))
+        self.folders = {""} | {f[:-1] for parent in parents for f in folders_to(parent)}
 
     def has(self, path: str) -> bool:
         return path in self.files or path in self.folders or self._is_under_opaque(path)
@@ -48,9 +49,6 @@ class Tree:
             answer = git(self.root, "-c", "core.quotePath=false", "check-ignore", "--", *batch)
             found.update(line.rstrip("/") for line in (answer or "").splitlines())
         return found
-
-    def _parents(self) -> set[str]:
-        return {path[: path.rfind("/") + 1] for path in self.files}
 
     def _is_under_opaque(self, path: str) -> bool:
         """A submodule or a symlink is listed as a file, and what lies under it is not."""

@@ -10,9 +10,7 @@ from docmap.filenames import resolve_inside
 from docmap.git import git
 from docmap.hosts.files import Files
 from docmap.hosts.floor import Floor, audit, floor_changes, judged_hosts, places_with_rules
-from docmap.hosts.options import configured
-from docmap.hosts.placing import USUAL_FILE
-from docmap.hosts.table import HOSTS
+from docmap.hosts.placing import USUAL_FILE, every_host
 from docmap.layers.shell.splice import current_block, without_block
 from docmap.scan.markdown.layout import layout_of
 from docmap.slim.choosing import choose, cuts_in
@@ -37,7 +35,7 @@ class _Planner:
         self._disk = Files(docs.root)
         self._hosts = judged_hosts(self._disk, docs.config)
         # An agent that the config does not name must not lose its instructions either.
-        self._every_host = [configured(host, docs.root, with_home=False) for host in HOSTS]
+        self._every_host = every_host(self._disk)
         mapped = [asset.path for asset in docs.assets()]
         self._places = places_with_rules(docs.root, docs.config, self._every_host, mapped)
         self._shell = docs.shell()

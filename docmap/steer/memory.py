@@ -4,7 +4,8 @@ import contextlib
 import os
 import re
 import time
-from hashlib import sha256
+
+from docmap.index.records import digest
 
 _KEPT_FOR = 7 * 24 * 3600  # seconds since its last event
 _KEPT_END = 3000  # characters
@@ -82,4 +83,4 @@ class Memory:
 
 
 def _name(text: str) -> str:
-    return sha256(text.encode(errors="replace")).hexdigest()[:24]
+    return digest(text.encode(errors="replace"))

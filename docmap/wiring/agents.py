@@ -10,11 +10,11 @@ from docmap.wiring.edits import Edit, Purpose, setting_edit
 
 
 def detect(root: str) -> list[Host]:
-    return [
-        host
-        for host in HOSTS
-        if any(os.path.lexists(os.path.join(root, sign)) for sign in host.signs)
-    ]
+    return [host for host in HOSTS if _signs_of(host, root)]
+
+
+def _signs_of(host: Host, root: str) -> list[str]:
+    return [sign for sign in host.signs if os.path.lexists(os.path.join(root, sign))]
 
 
 def readers_of(file: str) -> list[Host]:
@@ -41,7 +41,7 @@ def files_of_others(leaving: list[Host], root: str) -> set[str]:
     files = set()
     for host in (host for host in HOSTS if host not in leaving):
         own = {edit.file for edit in config_edits(host, root, hook=True, steer=True)}
-        signs = [sign for sign in host.signs if os.path.lexists(os.path.join(root, sign))]
+        signs = _signs_of(host, root)
         files |= {file for file in own if any(not file.startswith(sign) for sign in signs)}
     return files
 

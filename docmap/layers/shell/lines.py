@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from docmap.config import Pin
 from docmap.escaping import as_plain_text
-from docmap.filenames import folders_to
+from docmap.filenames import folder_of, folders_to
 from docmap.layers.shell.openings import Phrases
 from docmap.layers.shell.weighing import NEGLIGIBLE, is_basic, substance_of, weight_of
 from docmap.layers.shell.wording import (
@@ -70,19 +70,19 @@ class Describer:
         self._project = re.split(r" [-–—|:] |: ", readme.title)[0][:20] if readme else ""
         self._navigation = navigation
         self._phrases = phrases
-        self._front_pages = {_folder_of(a.path): a for a in assets if _speaks_for_folder(a.path)}
+        self._front_pages = {folder_of(a.path): a for a in assets if _speaks_for_folder(a.path)}
 
     def folder_lines(self, assets: Sequence[Asset], with_every_title: bool) -> list[Line]:
         """From the deepest folder up, each keeping its docs or handing them to its parent."""
         waiting: dict[str, list[Asset]] = defaultdict(list)
         for asset in assets:
             # A skill goes by its folder's name, beside the other skills.
-            waiting[_folder_of(asset.path.removesuffix("/SKILL.md"))].append(asset)
+            waiting[folder_of(asset.path.removesuffix("/SKILL.md"))].append(asset)
         subfolders: dict[str, list[Line]] = defaultdict(list)
         folders = {"", *(folder for asset in assets for folder in folders_to(asset.path))}
         lines = []
         for folder in sorted(folders, key=lambda folder: (-folder.count("/"), folder)):
-            docs, inner, parent = waiting[folder], subfolders[folder], _folder_of(folder[:-1])
+            docs, inner, parent = waiting[folder], subfolders[folder], folder_of(folder[:-1])
             has_own_docs = with_every_title and any(not is_front_page(doc.path) for doc in docs)
             if folder and len(docs) + len(inner) < _FEWEST_FOR_A_LINE and not has_own_docs:
                 waiting[parent] += docs
@@ -96,10 +96,10 @@ class Describer:
 
     def rule_lines(self, files: Sequence[Asset]) -> Iterator[Line]:
         """The folders with instruction files of their own. Many siblings get their own line."""
-        names = {_folder_of(file.path): file.path.rpartition("/")[2] for file in reversed(files)}
+        names = {folder_of(file.path): file.path.rpartition("/")[2] for file in reversed(files)}
         siblings = defaultdict(list)
         for folder in sorted(names, key=lambda folder: (folder.count("/"), folder)):
-            siblings[_folder_of(folder[:-1])].append(folder)
+            siblings[folder_of(folder[:-1])].append(folder)
         for parent in [parent for parent in siblings if parent]:
             if len(siblings[parent]) < 2 * _FEWEST_FOR_A_LINE:
                 siblings[""] += siblings.pop(parent)
@@ -130,7 +130,7 @@ class Describer:
 
     def pinned_line(self, pin: Pin) -> Line:
         if asset := self._assets.get(pin.path):
-            folder = _folder_of(pin.path)
+            folder = folder_of(pin.path)
             return Line(
                 folder, as_plain_text(pin.when), [self._name(asset, folder, not pin.when)], 0
             )
@@ -276,7 +276,3 @@ def _by_weight(name: Name) -> tuple[float, str]:
 
 def _is_bare_front_page(name: str) -> bool:
     return "/" in name and is_front_page(name)
-
-
-def _folder_of(path: str) -> str:
-    return path[: path.rfind("/") + 1]

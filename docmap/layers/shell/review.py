@@ -12,7 +12,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from docmap.escaping import as_plain_text
-from docmap.filenames import folders_to
+from docmap.filenames import folder_of, folders_to
 from docmap.layers.shell import openings
 from docmap.layers.shell.block import as_on_any_machine
 from docmap.layers.shell.wording import in_code, short_title
@@ -70,7 +70,7 @@ def _stale_names(found: _Parts, assets: list[Asset]) -> Iterator[str]:
         for place in (*folders_to(asset.path), asset.path):
             for folder in ("", *folders_to(place[:-1])):
                 known[_as_written(folder or "./")].add(_as_written(place.removeprefix(folder)))
-        known[_as_written(asset.path[: asset.path.rfind("/") + 1] or "./")] |= _old_labels(asset)
+        known[_as_written(folder_of(asset.path) or "./")] |= _old_labels(asset)
     for folder, text in found.folders:
         names = _names(text)
         if _normalised(folder) not in known:
